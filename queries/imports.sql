@@ -78,3 +78,6 @@ SELECT import_analyze();
 
 -- name: ImportReplan :exec
 SELECT import_replan();
+
+-- name: ImportPlacedCards :exec
+SELECT import_placed_cards(@card_ids::bigint[]);

@@ -312,6 +312,15 @@ func (q *Queries) ImportPerson(ctx context.Context, userID int64) (ImportPersonR
 	return i, err
 }
 
+const importPlacedCards = `-- name: ImportPlacedCards :exec
+SELECT import_placed_cards($1::bigint[])
+`
+
+func (q *Queries) ImportPlacedCards(ctx context.Context, cardIds []int64) error {
+	_, err := q.db.Exec(ctx, importPlacedCards, cardIds)
+	return err
+}
+
 const importReplan = `-- name: ImportReplan :exec
 SELECT import_replan()
 `

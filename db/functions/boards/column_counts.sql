@@ -2,6 +2,16 @@
 -- transaction-local setting, as " 12:3 13:-1", and the view counted_columns adds them in. Adding differences
 -- is cheaper than recounting, and also right outside SERIALIZABLE.
 
+CREATE OR REPLACE FUNCTION count_new_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM add_to_column_count(board_id, column_id, array_agg(card_id), count(*)::integer)
+    FROM new_rows WHERE left_at IS NULL GROUP BY board_id, column_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_new_memberships();
+
 CREATE OR REPLACE FUNCTION count_membership() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _rev bigint; -- PERFORM would start an executor
@@ -9,37 +19,36 @@ BEGIN
     IF TG_OP = 'UPDATE' AND OLD.column_id = NEW.column_id AND (OLD.left_at IS NULL) = (NEW.left_at IS NULL) THEN
         RETURN NULL;
     END IF;
-    IF TG_OP <> 'INSERT' AND OLD.left_at IS NULL THEN
-        _rev := add_to_column_count(OLD, -1);
+    IF OLD.left_at IS NULL THEN
+        _rev := add_to_column_count(OLD.board_id, OLD.column_id, ARRAY[OLD.card_id], -1);
     END IF;
-    IF TG_OP <> 'DELETE' AND NEW.left_at IS NULL THEN
-        _rev := add_to_column_count(NEW, 1);
+    IF TG_OP = 'UPDATE' AND NEW.left_at IS NULL THEN
+        _rev := add_to_column_count(NEW.board_id, NEW.column_id, ARRAY[NEW.card_id], 1);
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
-    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION count_membership();
 CREATE OR REPLACE TRIGGER count AFTER DELETE OR UPDATE OF column_id, left_at ON memberships
     FOR EACH ROW EXECUTE FUNCTION count_membership();
 
 -- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
-CREATE OR REPLACE FUNCTION add_to_column_count(m memberships, _change integer) RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION add_to_column_count(_board_id bigint, _column_id bigint, _card_ids bigint[], _change integer)
+RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _counts  text := coalesce(current_setting('laneway.counts', true), '');
-    _key     text := ' ' || m.column_id || ':';
-    _so_far  integer := pending_count(m.column_id);
+    _key     text := ' ' || _column_id || ':';
+    _so_far  integer := pending_count(_column_id);
     _rev     bigint;
     _refusal text;
 BEGIN
     _counts := set_config('laneway.counts', replace(_counts, _key || _so_far, '') || _key || _so_far + _change, true);
     -- This queues store_column_counts, and locks the board's row, so that two arrivals take turns.
-    _rev := announce(m.board_id, ARRAY[m.card_id]);
+    _rev := announce(_board_id, _card_ids);
     IF _change > 0 THEN
         SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
-        WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
+        WHERE id = _column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
         IF FOUND THEN
-            IF NOT is_reimport(m.board_id, _rev) THEN -- a file says where cards are, whether or not they fit
+            IF NOT is_reimport(_board_id, _rev) THEN -- a file says where cards are, whether or not they fit
                 RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
             END IF;
         END IF;

@@ -10,22 +10,23 @@ BEGIN
         _card_id := coalesce(OLD.card_id, NEW.card_id);
     END IF;
 
-    PERFORM FROM cards c
-    LEFT JOIN LATERAL (
-        SELECT board_id, left_at FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
-    ) latest ON true
-    WHERE c.id = _card_id
-      AND (latest.board_id IS DISTINCT FROM c.board_id OR (latest.left_at IS NULL) <> (c.archived_at IS NULL));
-    IF FOUND THEN
-        RAISE 'card % must have a live membership on its board, or be archived and have left its last one', _card_id
-            USING ERRCODE = 'integrity_constraint_violation',
-                  HINT = 'Use create_card, move_card, archive_card or restore_card.';
-    END IF;
+    PERFORM refuse_placement(id) FROM misplaced_cards WHERE id = _card_id;
     RETURN NULL;
 END $$;
 
+CREATE OR REPLACE FUNCTION refuse_placement(_card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'card % must have a live membership on its board, or be archived and have left its last one', _card_id
+        USING ERRCODE = 'integrity_constraint_violation',
+              HINT = 'Use create_card, move_card, archive_card or restore_card.';
+END $$;
+
+DROP TRIGGER IF EXISTS check_first_placement ON cards;
+CREATE CONSTRAINT TRIGGER check_first_placement AFTER INSERT ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT importing()) EXECUTE FUNCTION check_card_placement();
+
 DROP TRIGGER IF EXISTS check_placement ON cards;
-CREATE CONSTRAINT TRIGGER check_placement AFTER INSERT OR UPDATE OF board_id, archived_at ON cards
+CREATE CONSTRAINT TRIGGER check_placement AFTER UPDATE OF board_id, archived_at ON cards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
 
 DROP TRIGGER IF EXISTS check_placement ON memberships;

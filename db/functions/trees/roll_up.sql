@@ -26,25 +26,15 @@ BEGIN
     END LOOP;
 END $$;
 
--- Returns the parents of the links that changed. A dropped child is left out, and so is
--- one that was archived unfinished.
+-- Returns the parents of the links that changed.
 CREATE OR REPLACE FUNCTION refresh_links(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _parent_ids bigint[];
 BEGIN
-    WITH fresh AS (
-        SELECT s.id, verdict.counted,
-               CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
-               CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
-        FROM card_summaries s
-        CROSS JOIN LATERAL (
-            SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
-        ) verdict
-        WHERE s.id = ANY (_card_ids)
-    ), changed AS (
+    WITH changed AS (
         UPDATE child_links l SET counted = f.counted, progress = f.progress, size = f.size
-        FROM fresh f
-        WHERE l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
+        FROM child_figures f
+        WHERE f.id = ANY (_card_ids) AND l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
         RETURNING l.parent_id
     )
     SELECT ARRAY(SELECT DISTINCT parent_id FROM changed) INTO _parent_ids;
@@ -52,7 +42,7 @@ BEGIN
 END $$;
 
 -- Makes these cards' links follow their parent_id, and returns their old and new parents.
--- A new link adds nothing until roll_up fills it in. The settings are for writers other than
+-- A new card adds nothing until it is in a column. The settings are for writers other than
 -- the server, whose plans might scan child_links once for each parent while it fills.
 CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
@@ -63,14 +53,22 @@ DECLARE
 BEGIN
     INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
     -- A parent's first children get their shares at once, so that an import need not visit each parent.
-    INSERT INTO child_links (card_id, parent_id, share)
-    SELECT id, parent_id, CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
+    INSERT INTO child_links (card_id, parent_id, counted, progress, size, share)
+    SELECT id, parent_id, coalesce(f.counted, false), coalesce(f.progress, 0), coalesce(f.size, 0), CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
         THEN even_share(100, count(*) OVER siblings, row_number() OVER (siblings ORDER BY id)) END
-    FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+    FROM cards c LEFT JOIN LATERAL (SELECT counted, progress, size FROM child_figures WHERE id = c.id OFFSET 0) f ON true
+    WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
     WINDOW siblings AS (PARTITION BY parent_id);
     PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_growing) AS id;
 
     RETURN _old_parents || _new_parents;
+END $$;
+
+-- New siblings are equally deep, so one is checked for all.
+CREATE OR REPLACE FUNCTION link_new_cards(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM cards WHERE id = ANY (_card_ids) GROUP BY parent_id));
+    PERFORM roll_up(relink(_card_ids));
 END $$;
 
 -- Takes these cards out of their parents' sums and shares, and returns those parents.

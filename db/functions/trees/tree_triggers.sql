@@ -8,7 +8,7 @@ DECLARE
 BEGIN
     -- EXCEPT rather than a join: these tables have no index, and the plan made for one row is kept.
     IF TG_OP = 'INSERT' THEN
-        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL);
+        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL AND NOT importing()); -- see import_placed_cards
     ELSIF TG_OP = 'DELETE' THEN
         _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
     ELSE
@@ -27,12 +27,11 @@ BEGIN
     ELSE
         PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
     END IF;
-    IF TG_OP = 'INSERT' THEN -- new siblings are equally deep, and add nothing to their parent until they are in a column
-        PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM new_rows WHERE parent_id IS NOT NULL GROUP BY parent_id));
-        _changed := relink(_relinked) || ARRAY(SELECT DISTINCT card_id FROM memberships WHERE card_id = ANY (_relinked));
+    IF TG_OP = 'INSERT' THEN
+        PERFORM link_new_cards(_relinked);
     ELSIF _relinked <> '{}' THEN
         PERFORM check_tree_shape(_relinked);
-        _changed := _changed || _relinked || relink(_relinked);
+        _changed := _changed || relink(_relinked);
     END IF;
     PERFORM roll_up(_changed);
     RETURN NULL;
