@@ -28,9 +28,6 @@ DROP FUNCTION count_lane_cards(bigint, jsonb, text);
 DROP FUNCTION matching_card_ids(bigint, bigint[], jsonb);
 DROP FUNCTION page_card_ids(bigint, bigint, jsonb, text, text, bigint, integer);
 
--- Not the reverse of cards_by_due_date, since cards with no date go last either way.
-CREATE INDEX cards_by_latest_due_date ON cards (board_id, coalesce(due_date, '-infinity'), id) WHERE archived_at IS NULL;
-
 --
 -- Cards that left their board
 --

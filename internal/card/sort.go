@@ -25,8 +25,8 @@ type pageKey struct {
 	ID    *int64
 }
 
-// noDueDate is where each sort by due date puts a card that has none.
-var noDueDate = map[api.Sort]string{"due": "infinity", "-due": "-infinity"}
+// noDueDate is how a card that has none is indexed.
+const noDueDate = "infinity"
 
 var (
 	estimateKey = regexp.MustCompile(`^([0-9]+(\.[0-9]+)?|)$`)
@@ -42,7 +42,7 @@ func pageKeyOf(ctx context.Context, q *dbgen.Queries, row dbgen.CardSummary, sor
 	case "key":
 		value = strconv.FormatInt(row.Number, 10)
 	case "due":
-		if value = noDueDate[sort]; row.DueDate != nil {
+		if value = noDueDate; row.DueDate != nil {
 			value = row.DueDate.Format(time.DateOnly)
 		}
 	case "start":
@@ -86,8 +86,12 @@ func (k pageKey) wellFormed() bool {
 	switch name, _ := splitSort(k.Sort); name {
 	case "manual", "key":
 		_, err = strconv.ParseInt(*k.Value, 10, 64)
-	case "due", "start":
-		if *k.Value != noDueDate[k.Sort] {
+	case "due":
+		if *k.Value != noDueDate {
+			_, err = time.Parse(time.DateOnly, *k.Value)
+		}
+	case "start":
+		if *k.Value != "" {
 			_, err = time.Parse(time.DateOnly, *k.Value)
 		}
 	case "created", "updated":

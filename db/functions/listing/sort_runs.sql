@@ -7,6 +7,7 @@ RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpg
 DECLARE
     _descending boolean := _sort LIKE '-%';
     _name       text := ltrim(_sort, '-');
+    _due        constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
     _priorities text[];
     _key        text;
 BEGIN
@@ -22,10 +23,13 @@ BEGIN
         _key := CASE _name WHEN 'start' THEN 'c.start_date' ELSE 'c.estimate' END;
         RETURN QUERY SELECT _key || ' IS NOT NULL', ARRAY[_key], 'c.id', ARRAY[_after_key] WHERE _after_key IS DISTINCT FROM '';
         RETURN QUERY SELECT _key || ' IS NULL', '{}'::text[], 'c.id', CASE WHEN _after_key = '' THEN '{}'::text[] END;
+    ELSIF _sort = '-due' THEN -- cards with no date go last either way
+        RETURN QUERY SELECT _due || ' < ''infinity''', ARRAY[_due], 'c.id', ARRAY[_after_key] WHERE _after_key IS DISTINCT FROM 'infinity';
+        RETURN QUERY SELECT _due || ' = ''infinity''', '{}'::text[], 'c.id', CASE WHEN _after_key = 'infinity' THEN '{}'::text[] END;
     ELSE
         _key := CASE _name
             WHEN 'manual' THEN 'm.position'
-            WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
+            WHEN 'due' THEN _due
             WHEN 'created' THEN 'c.created_at'
             WHEN 'updated' THEN 'm.updated_at'
             WHEN 'title' THEN 'c.title_key'
