@@ -2056,6 +2056,42 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
     SELECT take_card_numbers(_board_id, 1)
 $$;
 
+-- source: db/functions/cards/card_placement.sql
+-- The partial unique index allows a card at most one live membership. This adds the
+-- other half at commit: it has one, on its own board, unless it is archived.
+CREATE OR REPLACE FUNCTION check_card_placement() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id bigint;
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        _card_id := NEW.id;
+    ELSE
+        _card_id := coalesce(OLD.card_id, NEW.card_id);
+    END IF;
+
+    PERFORM refuse_placement(id) FROM misplaced_cards WHERE id = _card_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE FUNCTION refuse_placement(_card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'card % must have a live membership on its board, or be archived and have left its last one', _card_id
+        USING ERRCODE = 'integrity_constraint_violation',
+              HINT = 'Use create_card, move_card, archive_card or restore_card.';
+END $$;
+
+DROP TRIGGER IF EXISTS check_first_placement ON cards;
+CREATE CONSTRAINT TRIGGER check_first_placement AFTER INSERT ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT importing()) EXECUTE FUNCTION check_card_placement();
+
+DROP TRIGGER IF EXISTS check_placement ON cards;
+CREATE CONSTRAINT TRIGGER check_placement AFTER UPDATE OF board_id, archived_at ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
+
+DROP TRIGGER IF EXISTS check_placement ON memberships;
+CREATE CONSTRAINT TRIGGER check_placement AFTER DELETE OR UPDATE OF board_id, card_id, left_at ON memberships
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
+
 -- source: db/functions/routines/card_templates.sql
 CREATE OR REPLACE FUNCTION create_card_template(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -2706,6 +2742,16 @@ END $$;
 -- transaction-local setting, as " 12:3 13:-1", and the view counted_columns adds them in. Adding differences
 -- is cheaper than recounting, and also right outside SERIALIZABLE.
 
+CREATE OR REPLACE FUNCTION count_new_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM add_to_column_count(board_id, column_id, array_agg(card_id), count(*)::integer)
+    FROM new_rows WHERE left_at IS NULL GROUP BY board_id, column_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_new_memberships();
+
 CREATE OR REPLACE FUNCTION count_membership() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _rev bigint; -- PERFORM would start an executor
@@ -2713,37 +2759,36 @@ BEGIN
     IF TG_OP = 'UPDATE' AND OLD.column_id = NEW.column_id AND (OLD.left_at IS NULL) = (NEW.left_at IS NULL) THEN
         RETURN NULL;
     END IF;
-    IF TG_OP <> 'INSERT' AND OLD.left_at IS NULL THEN
-        _rev := add_to_column_count(OLD, -1);
+    IF OLD.left_at IS NULL THEN
+        _rev := add_to_column_count(OLD.board_id, OLD.column_id, ARRAY[OLD.card_id], -1);
     END IF;
-    IF TG_OP <> 'DELETE' AND NEW.left_at IS NULL THEN
-        _rev := add_to_column_count(NEW, 1);
+    IF TG_OP = 'UPDATE' AND NEW.left_at IS NULL THEN
+        _rev := add_to_column_count(NEW.board_id, NEW.column_id, ARRAY[NEW.card_id], 1);
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
-    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION count_membership();
 CREATE OR REPLACE TRIGGER count AFTER DELETE OR UPDATE OF column_id, left_at ON memberships
     FOR EACH ROW EXECUTE FUNCTION count_membership();
 
 -- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
-CREATE OR REPLACE FUNCTION add_to_column_count(m memberships, _change integer) RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION add_to_column_count(_board_id bigint, _column_id bigint, _card_ids bigint[], _change integer)
+RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _counts  text := coalesce(current_setting('laneway.counts', true), '');
-    _key     text := ' ' || m.column_id || ':';
-    _so_far  integer := pending_count(m.column_id);
+    _key     text := ' ' || _column_id || ':';
+    _so_far  integer := pending_count(_column_id);
     _rev     bigint;
     _refusal text;
 BEGIN
     _counts := set_config('laneway.counts', replace(_counts, _key || _so_far, '') || _key || _so_far + _change, true);
     -- This queues store_column_counts, and locks the board's row, so that two arrivals take turns.
-    _rev := announce(m.board_id, ARRAY[m.card_id]);
+    _rev := announce(_board_id, _card_ids);
     IF _change > 0 THEN
         SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
-        WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
+        WHERE id = _column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
         IF FOUND THEN
-            IF NOT is_reimport(m.board_id, _rev) THEN -- a file says where cards are, whether or not they fit
+            IF NOT is_reimport(_board_id, _rev) THEN -- a file says where cards are, whether or not they fit
                 RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
             END IF;
         END IF;
@@ -4469,6 +4514,14 @@ BEGIN
         WHERE board_id = _board_id AND field = 'open_blockers' ORDER BY card_id, at DESC, id DESC
     ) history USING (card_id)
     WHERE (counted IS NULL) <> (coalesce(recorded, '0') = '0');
+END $$;
+
+-- source: db/functions/imports/import_placed_cards.sql
+-- Does for a batch of imported cards, once they are in their columns, what triggers do for other cards one at a time.
+CREATE OR REPLACE FUNCTION import_placed_cards(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM refuse_placement(id) FROM misplaced_cards WHERE id = ANY (_card_ids);
+    PERFORM link_new_cards(ARRAY(SELECT id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL));
 END $$;
 
 -- source: db/functions/imports/import_plans.sql
@@ -7182,25 +7235,15 @@ BEGIN
     END LOOP;
 END $$;
 
--- Returns the parents of the links that changed. A dropped child is left out, and so is
--- one that was archived unfinished.
+-- Returns the parents of the links that changed.
 CREATE OR REPLACE FUNCTION refresh_links(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _parent_ids bigint[];
 BEGIN
-    WITH fresh AS (
-        SELECT s.id, verdict.counted,
-               CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
-               CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
-        FROM card_summaries s
-        CROSS JOIN LATERAL (
-            SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
-        ) verdict
-        WHERE s.id = ANY (_card_ids)
-    ), changed AS (
+    WITH changed AS (
         UPDATE child_links l SET counted = f.counted, progress = f.progress, size = f.size
-        FROM fresh f
-        WHERE l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
+        FROM child_figures f
+        WHERE f.id = ANY (_card_ids) AND l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
         RETURNING l.parent_id
     )
     SELECT ARRAY(SELECT DISTINCT parent_id FROM changed) INTO _parent_ids;
@@ -7208,7 +7251,7 @@ BEGIN
 END $$;
 
 -- Makes these cards' links follow their parent_id, and returns their old and new parents.
--- A new link adds nothing until roll_up fills it in. The settings are for writers other than
+-- A new card adds nothing until it is in a column. The settings are for writers other than
 -- the server, whose plans might scan child_links once for each parent while it fills.
 CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
@@ -7219,14 +7262,22 @@ DECLARE
 BEGIN
     INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
     -- A parent's first children get their shares at once, so that an import need not visit each parent.
-    INSERT INTO child_links (card_id, parent_id, share)
-    SELECT id, parent_id, CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
+    INSERT INTO child_links (card_id, parent_id, counted, progress, size, share)
+    SELECT id, parent_id, coalesce(f.counted, false), coalesce(f.progress, 0), coalesce(f.size, 0), CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
         THEN even_share(100, count(*) OVER siblings, row_number() OVER (siblings ORDER BY id)) END
-    FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+    FROM cards c LEFT JOIN LATERAL (SELECT counted, progress, size FROM child_figures WHERE id = c.id OFFSET 0) f ON true
+    WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
     WINDOW siblings AS (PARTITION BY parent_id);
     PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_growing) AS id;
 
     RETURN _old_parents || _new_parents;
+END $$;
+
+-- New siblings are equally deep, so one is checked for all.
+CREATE OR REPLACE FUNCTION link_new_cards(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM cards WHERE id = ANY (_card_ids) GROUP BY parent_id));
+    PERFORM roll_up(relink(_card_ids));
 END $$;
 
 -- Takes these cards out of their parents' sums and shares, and returns those parents.
@@ -8785,6 +8836,7 @@ RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpg
 DECLARE
     _descending boolean := _sort LIKE '-%';
     _name       text := ltrim(_sort, '-');
+    _due        constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
     _priorities text[];
     _key        text;
 BEGIN
@@ -8800,10 +8852,13 @@ BEGIN
         _key := CASE _name WHEN 'start' THEN 'c.start_date' ELSE 'c.estimate' END;
         RETURN QUERY SELECT _key || ' IS NOT NULL', ARRAY[_key], 'c.id', ARRAY[_after_key] WHERE _after_key IS DISTINCT FROM '';
         RETURN QUERY SELECT _key || ' IS NULL', '{}'::text[], 'c.id', CASE WHEN _after_key = '' THEN '{}'::text[] END;
+    ELSIF _sort = '-due' THEN -- cards with no date go last either way
+        RETURN QUERY SELECT _due || ' < ''infinity''', ARRAY[_due], 'c.id', ARRAY[_after_key] WHERE _after_key IS DISTINCT FROM 'infinity';
+        RETURN QUERY SELECT _due || ' = ''infinity''', '{}'::text[], 'c.id', CASE WHEN _after_key = 'infinity' THEN '{}'::text[] END;
     ELSE
         _key := CASE _name
             WHEN 'manual' THEN 'm.position'
-            WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
+            WHEN 'due' THEN _due
             WHEN 'created' THEN 'c.created_at'
             WHEN 'updated' THEN 'm.updated_at'
             WHEN 'title' THEN 'c.title_key'
@@ -9892,7 +9947,7 @@ DECLARE
 BEGIN
     -- EXCEPT rather than a join: these tables have no index, and the plan made for one row is kept.
     IF TG_OP = 'INSERT' THEN
-        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL);
+        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL AND NOT importing()); -- see import_placed_cards
     ELSIF TG_OP = 'DELETE' THEN
         _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
     ELSE
@@ -9911,12 +9966,11 @@ BEGIN
     ELSE
         PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
     END IF;
-    IF TG_OP = 'INSERT' THEN -- new siblings are equally deep, and add nothing to their parent until they are in a column
-        PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM new_rows WHERE parent_id IS NOT NULL GROUP BY parent_id));
-        _changed := relink(_relinked) || ARRAY(SELECT DISTINCT card_id FROM memberships WHERE card_id = ANY (_relinked));
+    IF TG_OP = 'INSERT' THEN
+        PERFORM link_new_cards(_relinked);
     ELSIF _relinked <> '{}' THEN
         PERFORM check_tree_shape(_relinked);
-        _changed := _changed || _relinked || relink(_relinked);
+        _changed := _changed || relink(_relinked);
     END IF;
     PERFORM roll_up(_changed);
     RETURN NULL;
@@ -10658,6 +10712,17 @@ JOIN board_access a ON a.board_id = c.board_id
 LEFT JOIN card_watches w ON w.card_id = c.id AND w.user_id = a.user_id
 LEFT JOIN board_watches b ON b.board_id = c.board_id AND b.user_id = a.user_id;
 
+-- source: db/views/child_figures.sql
+-- What a card adds to its parent. A dropped child is left out, and so is one that was archived unfinished.
+CREATE OR REPLACE VIEW child_figures AS
+SELECT s.id, verdict.counted,
+       CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
+       CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
+FROM card_summaries s
+CROSS JOIN LATERAL (
+    SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
+) verdict;
+
 -- source: db/views/counted_columns.sql
 -- Columns with the number of cards in them, this transaction's moves included.
 CREATE OR REPLACE VIEW counted_columns AS
@@ -11005,6 +11070,15 @@ CREATE OR REPLACE VIEW member_profiles AS
 SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, u.picture_id, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM members m JOIN users u ON u.id = m.user_id;
+
+-- source: db/views/misplaced_cards.sql
+-- Empty, between transactions: see check_card_placement.
+CREATE OR REPLACE VIEW misplaced_cards AS
+SELECT c.id FROM cards c
+LEFT JOIN LATERAL (
+    SELECT board_id, left_at FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
+) latest ON true
+WHERE latest.board_id IS DISTINCT FROM c.board_id OR (latest.left_at IS NULL) <> (c.archived_at IS NULL);
 
 -- source: db/views/open_boards.sql
 -- The boards that anyone but a guest may find and join, with all that is shown of them until then.
