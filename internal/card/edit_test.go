@@ -107,8 +107,12 @@ func TestEditRefusesBadValues(t *testing.T) {
 	testkit.Equal(t, "card", owner.Card(card.ID), card)
 }
 
+// It runs alone: the race detector makes its text slow to parse, and other tests' large texts would queue behind it.
 func TestTextComesBackAsTyped(t *testing.T) {
-	_, owner, board := testkit.StartWithBoard(t)
+	app := testkit.Start(t)
+	t.Cleanup(app.SQL.CheckInvariants)
+	owner := app.User("Owner")
+	board := owner.NewBoard("Board")
 	title := ` <b>"'); DROP TABLE cards; --%s\ 👩‍👩‍👧 `
 	description := strings.Repeat("<\n", 500_000)
 
