@@ -15,12 +15,13 @@ import (
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// cards makes each batch while the database is busy with the one before.
+// cards writes parents first, so that no card is updated, which would enter it in every index again.
+// It makes each batch while the database is busy with the one before.
 func (l *loader) cards(ctx context.Context) error {
 	var writing errgroup.Group
 	defer writing.Wait() //nolint:errcheck // it has been checked, unless there was a panic
 	progress := ImportProgress{Total: len(l.board.Cards)}
-	for indexes := range slices.Chunk(l.writingOrder(), cardsInBatch) {
+	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
 		rows, err := l.batchOf(indexes)
 		if err = cmp.Or(writing.Wait(), err); err != nil {
 			return err
@@ -34,26 +35,6 @@ func (l *loader) cards(ctx context.Context) error {
 	}
 	l.tell(progress)
 	return nil
-}
-
-// writingOrder is that of the ids, in which indexes take entries fastest. But a parent comes before its children,
-// so that no card is updated, which would enter it in every index again.
-func (l *loader) writingOrder() []int {
-	order, added := make([]int, 0, len(l.cardIDs)), make([]bool, len(l.cardIDs))
-	var add func(card int)
-	add = func(card int) {
-		if added[card] {
-			return
-		}
-		if parent := l.board.Cards[card].Parent; parent != nil {
-			add(*parent)
-		}
-		order, added[card] = append(order, card), true
-	}
-	for _, card := range l.cardsBy(func(i int) int64 { return l.cardIDs[i] }) {
-		add(card)
-	}
-	return order
 }
 
 func (l *loader) batchOf(indexes []int) (*batch, error) {
