@@ -148,11 +148,12 @@ WHERE i.card_id = @card_id;
 
 -- name: IssueLinkListArrivals :many
 -- The board's cards that have an issue of its repository, but only from another board.
-SELECT DISTINCT c.id FROM trackers t
-JOIN cards c ON c.board_id = t.board_id
-JOIN issue_links l ON (l.card_id, l.host, l.repository_id) = (c.id, t.host, t.repository_id) AND l.board_id <> t.board_id
-WHERE t.board_id = @board_id AND l.issue_number IS NOT NULL AND c.archived_at IS NULL AND NOT EXISTS (
-    SELECT FROM issue_links own WHERE (own.card_id, own.host, own.repository_id, own.board_id) = (c.id, t.host, t.repository_id, t.board_id));
+-- OFFSET 0 keeps to the card's index. A plan from before the first sync could read all the board's links for each card.
+SELECT c.id FROM trackers t JOIN cards c ON c.board_id = t.board_id
+WHERE t.board_id = @board_id AND c.archived_at IS NULL AND (
+    SELECT bool_or(l.issue_number IS NOT NULL) AND bool_and(l.board_id <> t.board_id)
+    FROM (SELECT * FROM issue_links WHERE card_id = c.id OFFSET 0) l WHERE (l.host, l.repository_id) = (t.host, t.repository_id))
+ORDER BY c.id;
 
 -- name: IssueLinkAdopt :exec
 SELECT adopt_issue_link(@board_id, @card_id, @marker);

@@ -72,14 +72,15 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 }
 
 const issueLinkListArrivals = `-- name: IssueLinkListArrivals :many
-SELECT DISTINCT c.id FROM trackers t
-JOIN cards c ON c.board_id = t.board_id
-JOIN issue_links l ON (l.card_id, l.host, l.repository_id) = (c.id, t.host, t.repository_id) AND l.board_id <> t.board_id
-WHERE t.board_id = $1 AND l.issue_number IS NOT NULL AND c.archived_at IS NULL AND NOT EXISTS (
-    SELECT FROM issue_links own WHERE (own.card_id, own.host, own.repository_id, own.board_id) = (c.id, t.host, t.repository_id, t.board_id))
+SELECT c.id FROM trackers t JOIN cards c ON c.board_id = t.board_id
+WHERE t.board_id = $1 AND c.archived_at IS NULL AND (
+    SELECT bool_or(l.issue_number IS NOT NULL) AND bool_and(l.board_id <> t.board_id)
+    FROM (SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at, host, superseded FROM issue_links WHERE card_id = c.id OFFSET 0) l WHERE (l.host, l.repository_id) = (t.host, t.repository_id))
+ORDER BY c.id
 `
 
 // The board's cards that have an issue of its repository, but only from another board.
+// OFFSET 0 keeps to the card's index. A plan from before the first sync could read all the board's links for each card.
 func (q *Queries) IssueLinkListArrivals(ctx context.Context, boardID int64) ([]int64, error) {
 	rows, err := q.db.Query(ctx, issueLinkListArrivals, boardID)
 	if err != nil {

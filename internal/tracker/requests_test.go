@@ -19,6 +19,8 @@ func (r *fixture) addOldIssues(count int) {
 
 func TestRequestsForFiveThousandIssues(t *testing.T) {
 	r := newFixture(t)
+	// Plans that are made while these are empty must hold when they are full.
+	r.app.SQL.Exec("ALTER TABLE cards SET (autovacuum_enabled = off); ALTER TABLE issue_links SET (autovacuum_enabled = off)")
 	r.addOldIssues(5000)
 	r.connect(nil).OK()
 	r.github.TakeRequests()
