@@ -4530,8 +4530,8 @@ END $$;
 -- A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql SET default_statistics_target = 20 AS $$
 BEGIN
-    PERFORM settle_text_indexes('comments');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
+    PERFORM settle_text_indexes('cards'), settle_text_indexes('comments');
+    ANALYZE (SKIP_LOCKED) memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
     ANALYZE (SKIP_LOCKED) card_texts (id, board_id, indexed);
 END $$;
 
@@ -8166,7 +8166,7 @@ DECLARE
     _pairs      text := letter_pairs_condition(_query);
     _on_boards  text := in_condition('c.board_id', _board_ids);
     -- Always true, but it lets the planner join the indexes of words with that of the texts which are not in them yet.
-    _any_text   text := format(' AND (c.indexed OR NOT c.indexed AND %s)', _on_boards);
+    _any_text   text := CASE WHEN _pairs IS NULL THEN format(' AND (c.indexed OR NOT c.indexed AND %s)', _on_boards) ELSE '' END;
     _card_pairs text := '(c.indexed AND ' || _pairs || ' OR NOT c.indexed AND ' || _on_boards || ')';
     _old_key    text := format('lower(old_key) LIKE %L', substr(like_pattern(lower(_query)), 2));
     _any_old_key boolean;
@@ -8176,10 +8176,10 @@ BEGIN
         (2, 'card', format('c.id = ANY (%L)', named_card_ids(_board_ids, _query)), NULL),
         (3, 'card', format('c.id IN (SELECT id FROM cards c WHERE %s AND %s AND %L)', _on_boards, _is_title, btrim(fold_text(_query)) <> ''), NULL),
         (4, 'note', _is_title || ' AND ' || _in_text, _pairs),
-        (5, 'card', _in_title || CASE WHEN _pairs IS NULL THEN _any_text ELSE '' END, _card_pairs),
+        (5, 'card', _in_title || _any_text, _card_pairs),
         (6, 'note', _in_title || ' AND ' || _in_text, _pairs),
         (7, 'file', _in_text, _pairs),
-        (8, 'card', _in_text || CASE WHEN _pairs IS NULL THEN _any_text ELSE '' END, _card_pairs),
+        (8, 'card', _in_text || _any_text, _card_pairs),
         (9, 'note', _in_text, _pairs),
         (10, 'comment', _in_text, _pairs);
 

@@ -3,8 +3,8 @@
 -- A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql SET default_statistics_target = 20 AS $$
 BEGIN
-    PERFORM settle_text_indexes('comments');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
+    PERFORM settle_text_indexes('cards'), settle_text_indexes('comments');
+    ANALYZE (SKIP_LOCKED) memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
     ANALYZE (SKIP_LOCKED) card_texts (id, board_id, indexed);
 END $$;
 
