@@ -1275,7 +1275,7 @@ BEGIN
 END $$;
 
 -- source: db/functions/automation/board_rules.sql
--- The commands for the rules that people give their boards. docs/rules.md describes them.
+-- The commands for the rules that people give their boards. docs/automation.md describes them.
 
 CREATE OR REPLACE FUNCTION create_rule(
     _actor bigint, _board_id bigint, _name text, _trigger jsonb, _condition jsonb, _actions jsonb, _paused boolean DEFAULT false

@@ -1,5 +1,5 @@
-// Package tracker keeps boards in step with repositories on GitHub, Gitea and Forgejo. docs/github.md and
-// docs/pull-requests.md have the rules, and the package reconcile decides what each side must change.
+// Package tracker keeps boards in step with repositories on GitHub, Gitea and Forgejo. docs/github.md has
+// the rules, and the package reconcile decides what each side must change.
 package tracker
 
 import (
