@@ -92,7 +92,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,cardfield,jsoncheck,limit,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,cardfield,jsoncheck,limit,markdown,outbound,sharedread,vault,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
@@ -106,6 +106,7 @@ linters:
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
+            - example.com/laneway/internal/sharedread
             - example.com/laneway/internal/tempfile
             - example.com/laneway/internal/tracker/reconcile
             - example.com/laneway/internal/transfer/ # its own parts
@@ -143,7 +144,7 @@ linters:
         helpers:
           list-mode: lax
           files:
-            - "${config-path}/internal/{jsoncheck,limit,markdown,outbound,vault}/**"
+            - "${config-path}/internal/{jsoncheck,limit,markdown,outbound,sharedread,vault}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen

@@ -11,6 +11,14 @@ SELECT b.id, b.name, b.key, b.time_zone, b.rollup, today_in(b.time_zone)::date A
 FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id;
 
+-- The stamp differs whenever a view of the board may. xmin tells apart two states that were given one revision by hand,
+-- and another board's new key can make the query name a card that came from there.
+-- name: BoardGetStamp :one
+SELECT m.role, b.rev, concat_ws(' ', current_epoch(), b.rev, b.xmin, today_in(b.time_zone),
+           CASE WHEN @query::text <> '' THEN card_sought(ARRAY[b.id], @query) END)::text AS stamp
+FROM boards b JOIN board_access m ON m.board_id = b.id
+WHERE b.id = @board_id AND m.user_id = @user_id;
+
 -- name: BoardList :many
 SELECT b.id, b.name, b.key, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,

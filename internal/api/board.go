@@ -27,7 +27,7 @@ type Board struct {
 	Columns         []Column      `json:"columns"`
 	ArchivedColumns []Column      `json:"archived_columns"`
 	Members         []Member      `json:"members" doc:"Directly or through a team"`
-	MoreMembers     bool          `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all."`
+	MoreMembers     bool          `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the view's assignees, and the caller, who may come last; getBoard has all."`
 	Labels          []Label       `json:"labels"`
 	Fields          []CustomField `json:"fields"`
 }

@@ -52,7 +52,16 @@ func measureOpen(ctx context.Context, env *environment) ([]measure, error) {
 
 // open is a probe that expects so many cards to be counted, and each first page to be as full as it can be.
 func open(c *client, b *board, query string, matching int) probe {
-	return get(c, fmt.Sprintf("/boards/%d/view?%s", b.id, query), func(v view) error {
+	return openAfresh(c, b, query, hasFullPages(b, matching))
+}
+
+// openAfresh is a probe of an open that the server has to read for.
+func openAfresh(c *client, b *board, query string, check func(view) error) probe {
+	return after(b.touch, get(c, fmt.Sprintf("/boards/%d/view?%s", b.id, query), check))
+}
+
+func hasFullPages(b *board, matching int) func(view) error {
+	return func(v view) error {
 		counted := 0
 		for _, column := range v.Columns {
 			if len(column.Cards) != min(column.Count, pageSize) {
@@ -64,7 +73,7 @@ func open(c *client, b *board, query string, matching int) probe {
 			return fmt.Errorf("%d cards in %d columns, want %d in %d", counted, len(v.Columns), matching, len(b.columns))
 		}
 		return nil
-	})
+	}
 }
 
 // compareDeepPage pages nine tenths of the way down a column, and times the page that follows.

@@ -104,7 +104,7 @@ var planningSorts = []struct{ name, sort, order string }{
 
 // openSorted is a probe that expects these cards to lead the first column.
 func openSorted(c *client, b *board, sort string, want []int64) probe {
-	return get(c, fmt.Sprintf("/boards/%d/view?sort=%s", b.id, sort), func(v view) error {
+	return openAfresh(c, b, "sort="+sort, func(v view) error {
 		if !slices.EqualFunc(v.Columns[0].Cards, want, func(c card, id int64) bool { return c.ID == id }) {
 			return fmt.Errorf("the first column is not in the order of %s", sort)
 		}

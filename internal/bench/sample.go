@@ -9,6 +9,16 @@ import (
 // A probe takes one sample, and fails if the reply was wrong.
 type probe func() (float64, error)
 
+// after does something before each sample, which is not timed.
+func after(prepare func() error, take probe) probe {
+	return func() (float64, error) {
+		if err := prepare(); err != nil {
+			return 0, err
+		}
+		return take()
+	}
+}
+
 // medians samples the probes in turn, so that a slow spell of the machine falls on all
 // of them alike. The warm-up rounds come first and are not counted.
 func medians(warmUps, rounds int, probes ...probe) ([]float64, error) {

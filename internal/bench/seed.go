@@ -16,6 +16,8 @@ type board struct {
 	id      int64
 	columns []int64 // from a todo column to a done column
 	cards   []card  // by number, each where it was seeded
+	// touch raises the revision, so that the next open reads the board and is not given a shared view.
+	touch func() error
 }
 
 func (b *board) done() int64 { return b.columns[len(b.columns)-1] }
@@ -30,15 +32,12 @@ func (env *environment) seedBoardWith(ctx context.Context, cards int, planned bo
 	if _, err := env.db.Exec(ctx, seedSQL); err != nil {
 		return nil, err
 	}
-	team := make([]int64, len(env.team))
-	for i, u := range env.team {
-		team[i] = u.id
-	}
 	b := &board{}
-	err := env.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2, $3)", team, cards, planned).Scan(&b.id)
+	err := env.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2, $3)", env.teamIDs(), cards, planned).Scan(&b.id)
 	if err != nil {
 		return nil, fmt.Errorf("seed a board: %w", err)
 	}
+	b.touch = func() error { return env.touch(ctx, b.id) }
 	if b.columns, err = list[int64](ctx, env, "SELECT id FROM columns WHERE board_id = $1 ORDER BY position", b.id); err != nil {
 		return nil, err
 	}
@@ -46,6 +45,19 @@ func (env *environment) seedBoardWith(ctx context.Context, cards int, planned bo
 		SELECT c.id, m.column_id FROM cards c JOIN memberships m ON m.card_id = c.id WHERE c.board_id = $1 ORDER BY c.number`, b.id)
 	b.cards, err = pgx.CollectRows(rows, pgx.RowToStructByPos[card])
 	return b, err
+}
+
+func (env *environment) teamIDs() []int64 {
+	ids := make([]int64, len(env.team))
+	for i, u := range env.team {
+		ids[i] = u.id
+	}
+	return ids
+}
+
+func (env *environment) touch(ctx context.Context, boardID int64) error {
+	_, err := env.db.Exec(ctx, "UPDATE boards SET rev = rev + 1 WHERE id = $1", boardID)
+	return err
 }
 
 // seedBoards leaves the database ready to be measured.

@@ -33,7 +33,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerBatches(to)
 	h.registerBatchUpdate(to)
 	h.registerBulkArchives(to)
-	h.registerView(to)
+	registerView(to, db)
 	h.registerPage(to)
 	h.registerList(to)
 	h.registerSet(to)

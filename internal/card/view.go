@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
@@ -30,40 +32,42 @@ type ColumnView struct {
 	NextCursor *string    `json:"next_cursor" doc:"For listColumnCards; null if these are all the cards"`
 }
 
-func (h handlers) registerView(to *api.API) {
+func registerView(to *api.API, db *postgres.DB) {
 	api.Register(to, "GET /boards/{id}/view", api.Doc{
 		ID: "viewBoard", Tag: tag, Summary: "Open a board", Description: "The board and each column's first page, from one snapshot.",
-	}, h.view)
+		Responses: map[string]*huma.Response{
+			"200": {Description: "OK", Content: map[string]*huma.MediaType{"application/json": {Schema: api.SchemaOf[BoardView](to)}}},
+		},
+	}, newSharedViews(db).open)
 }
 
-func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView], error) {
-	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (BoardView, error) {
-		board, err := api.ReadBoardWithoutMembers(ctx, q, in.ID)
+// readView must be in a transaction. Its members may lack the caller.
+func readView(ctx context.Context, q *dbgen.Queries, in *viewInput) (BoardView, error) {
+	board, err := api.ReadBoardWithoutMembers(ctx, q, in.ID)
+	if err != nil {
+		return BoardView{}, err
+	}
+	counts, pages, err := readFirstPages(ctx, q, dbgen.CardListFirstPagesParams{
+		BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort), PageSize: in.FetchLimit(),
+	})
+	if err != nil {
+		return BoardView{}, err
+	}
+	columns := make([]ColumnView, len(board.Columns))
+	for i, column := range board.Columns {
+		cards, next, err := cutCards(ctx, q, pages[column.ID], in.PageSize, in.Sort)
 		if err != nil {
 			return BoardView{}, err
 		}
-		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListFirstPagesParams{
-			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort), PageSize: in.FetchLimit(),
-		})
-		if err != nil {
-			return BoardView{}, err
-		}
-		columns := make([]ColumnView, len(board.Columns))
-		for i, column := range board.Columns {
-			cards, next, err := cutCards(ctx, q, pages[column.ID], in.PageSize, in.Sort)
-			if err != nil {
-				return BoardView{}, err
-			}
-			columns[i] = ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
-		}
-		board.Members, board.MoreMembers, err = readViewMembers(ctx, q, in.ID, columns)
-		return BoardView{Rev: board.Rev, Board: board, Columns: columns}, err
-	}))
+		columns[i] = ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
+	}
+	board.Members, board.MoreMembers, err = readViewMembers(ctx, q, in.ID, columns)
+	return BoardView{Rev: board.Rev, Board: board, Columns: columns}, err
 }
 
 // readViewMembers leaves out most of a large team, but nobody who is needed to draw the columns.
 func readViewMembers(ctx context.Context, q *dbgen.Queries, boardID int64, columns []ColumnView) (members []api.Member, more bool, err error) {
-	needed := []int64{api.UserID(ctx)}
+	needed := []int64{}
 	for _, column := range columns {
 		for _, card := range column.Cards {
 			needed = append(needed, card.AssigneeIDs...)

@@ -115,6 +115,34 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 	return i, err
 }
 
+const boardGetStamp = `-- name: BoardGetStamp :one
+SELECT m.role, b.rev, concat_ws(' ', current_epoch(), b.rev, b.xmin, today_in(b.time_zone),
+           CASE WHEN $1::text <> '' THEN card_sought(ARRAY[b.id], $1) END)::text AS stamp
+FROM boards b JOIN board_access m ON m.board_id = b.id
+WHERE b.id = $2 AND m.user_id = $3
+`
+
+type BoardGetStampParams struct {
+	Query   string
+	BoardID int64
+	UserID  int64
+}
+
+type BoardGetStampRow struct {
+	Role  string
+	Rev   int64
+	Stamp string
+}
+
+// The stamp differs whenever a view of the board may. xmin tells apart two states that were given one revision by hand,
+// and another board's new key can make the query name a card that came from there.
+func (q *Queries) BoardGetStamp(ctx context.Context, arg BoardGetStampParams) (BoardGetStampRow, error) {
+	row := q.db.QueryRow(ctx, boardGetStamp, arg.Query, arg.BoardID, arg.UserID)
+	var i BoardGetStampRow
+	err := row.Scan(&i.Role, &i.Rev, &i.Stamp)
+	return i, err
+}
+
 const boardList = `-- name: BoardList :many
 SELECT b.id, b.name, b.key, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,

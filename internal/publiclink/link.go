@@ -15,6 +15,7 @@ import (
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/sharedread"
 	"example.com/laneway/internal/vault"
 )
 
@@ -30,11 +31,11 @@ type Links struct {
 	Options
 
 	db    *postgres.DB
-	reads *sharedReads
+	reads *sharedread.Group[question, answer]
 }
 
 func New(db *postgres.DB, options Options) *Links {
-	return &Links{Options: options, db: db, reads: &sharedReads{turns: map[question]*turn{}}}
+	return &Links{Options: options, db: db, reads: newSharedReads()}
 }
 
 // PublicLink is what a board's owners know of its link.

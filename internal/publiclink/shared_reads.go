@@ -3,7 +3,6 @@ package publiclink
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,6 +11,7 @@ import (
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/sharedread"
 )
 
 const (
@@ -19,73 +19,36 @@ const (
 	readTimeout  = 30 * time.Second
 )
 
-// sharedReads answers all who ask the same question with one read, at most once in each readInterval.
-// Nobody is given the result of a read that began before they asked, so a revoked link fails at once. With singleflight or
-// a cache, it would not.
-type sharedReads struct {
-	mu    sync.Mutex
-	turns map[question]*turn // the latest of each question
-}
-
 type question struct {
 	link api.LinkHash
 	what any // comparable, and of its own type for each kind of read
 }
 
-// A turn is one read, and those who wait for it.
-type turn struct {
-	begun  bool          // guarded by sharedReads.mu
-	done   chan struct{} // closed once value and err are set
-	rested chan struct{} // closed once the next turn may begin
-	value  any
-	err    error
+// An answer includes a refusal, so that a crowd with a dead link shares reads too.
+type answer struct {
+	began time.Time
+	value any
+	err   error
 }
 
-// do waits even for a client that has gone, so that the limit on requests also bounds the reads that are waiting.
-func (s *sharedReads) do(q question, read func() (any, error)) (any, error) {
-	s.mu.Lock()
-	previous := s.turns[q]
-	if previous != nil && !previous.begun {
-		s.mu.Unlock()
-		<-previous.done
-		return previous.value, previous.err
-	}
-	t := &turn{done: make(chan struct{}), rested: make(chan struct{}), err: context.Canceled} // as it stays if read panics
-	s.turns[q] = t
-	s.mu.Unlock()
-
-	if previous != nil {
-		<-previous.rested
-	}
-	s.mu.Lock()
-	t.begun = true
-	s.mu.Unlock()
-	defer s.finish(q, t)
-	t.value, t.err = read()
-	return t.value, t.err
+func newSharedReads() *sharedread.Group[question, answer] {
+	return sharedread.New[question, answer](sharedread.Options{Keep: readInterval, Rest: readInterval})
 }
 
-func (s *sharedReads) finish(q question, t *turn) {
-	close(t.done)
-	time.AfterFunc(readInterval, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if s.turns[q] == t {
-			delete(s.turns, q)
-		}
-		close(t.rested)
-	})
-}
-
-// share runs read for all who ask the same of the same link. It outlives the request of whoever happens to run it.
+// share runs read for all who ask the same of the same link, at most once in each readInterval. Nobody is given the result
+// of a read that began before they asked, so a revoked link fails at once. The read outlives the request that happens to run it,
+// and a client that has gone still waits, so that the limit on requests also bounds the reads that are waiting.
 func share[T any](ctx context.Context, l *Links, link api.LinkHash, what any, read func(context.Context) (T, error)) (T, error) {
-	value, err := l.reads.do(question{link, what}, func() (any, error) {
+	asked := time.Now()
+	shared, _ := l.reads.Do(question{link, what}, func(a answer) bool { return !a.began.Before(asked) }, func() (answer, int, error) {
 		ctx, cancel := context.WithTimeout(limit.WithClient(context.WithoutCancel(ctx), limit.Visitors()), readTimeout)
 		defer cancel()
-		return read(ctx)
+		a := answer{began: time.Now()}
+		a.value, a.err = read(ctx)
+		return a, 0, nil
 	})
-	result, _ := value.(T)
-	return result, err
+	result, _ := shared.value.(T)
+	return result, shared.err
 }
 
 // A boardRead reads from the board of a link that has been checked, in the same snapshot.

@@ -1,18 +1,21 @@
 package publiclink
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"example.com/laneway/internal/api"
 )
 
 func TestACrowdSharesReadsThatBeganAfterItAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shared := &sharedReads{turns: map[question]*turn{}}
+		links := New(nil, Options{})
 		var reads atomic.Int64
-		read := func() (any, error) {
+		read := func(context.Context) (time.Time, error) {
 			reads.Add(1)
 			began := time.Now()
 			time.Sleep(25 * time.Millisecond)
@@ -23,8 +26,8 @@ func TestACrowdSharesReadsThatBeganAfterItAsked(t *testing.T) {
 		for range 1000 { // over one second
 			crowd.Go(func() {
 				asked := time.Now()
-				if began, _ := shared.do(question{}, read); began.(time.Time).Before(asked) {
-					t.Errorf("a visitor was given a read from %v before they asked", asked.Sub(began.(time.Time)))
+				if began, _ := share(t.Context(), links, api.LinkHash{}, nil, read); began.Before(asked) {
+					t.Errorf("a visitor was given a read from %v before they asked", asked.Sub(began))
 				}
 			})
 			time.Sleep(time.Millisecond)
@@ -36,7 +39,7 @@ func TestACrowdSharesReadsThatBeganAfterItAsked(t *testing.T) {
 
 		time.Sleep(readInterval)
 		synctest.Wait()
-		if len(shared.turns) > 0 {
+		if _, kept := links.reads.Kept(question{}); kept {
 			t.Error("a question is remembered after its last read")
 		}
 	})

@@ -5562,7 +5562,7 @@ type Board struct {
 	// Members Directly or through a team
 	Members []Member `json:"members"`
 
-	// MoreMembers Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all.
+	// MoreMembers Only in a view, when over 100 people are there only through teams. Of those, members then has just the view's assignees, and the caller, who may come last; getBoard has all.
 	MoreMembers *bool `json:"more_members,omitempty"`
 
 	// Name Examples: Platform

@@ -39,10 +39,7 @@ BEGIN
 
         DELETE FROM pull_requests WHERE (card_id, host, repository_id, number) = (_card_id, _new.host, _new.repository_id, _new.number);
         INSERT INTO pull_requests SELECT (_new).*;
-        IF _old.state = _new.state THEN
-            PERFORM announce(_board_id, ARRAY[_card_id]);
-            CONTINUE;
-        END IF;
+        CONTINUE WHEN _old.state = _new.state;
         PERFORM record_changes(ARRAY[new_change(_board_id, _card_id, 'pull_request', pull_request_words(_old), pull_request_words(_new))]);
         -- A fork's author can still edit a merged pull request, to name a card that whoever merged it never saw.
         CONTINUE WHEN _new.from_fork AND _edited_since_merge AND _old.card_id IS NULL;
@@ -51,6 +48,15 @@ BEGIN
         END IF;
     END LOOP;
 END $$;
+
+CREATE OR REPLACE FUNCTION announce_pull_request() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, ARRAY[id]) FROM cards WHERE id IN (OLD.card_id, NEW.card_id) ORDER BY board_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON pull_requests
+    FOR EACH ROW WHEN (NOT importing()) EXECUTE FUNCTION announce_pull_request();
 
 -- As history has it: "acme/website#12 merged".
 CREATE OR REPLACE FUNCTION pull_request_words(_pull pull_requests) RETURNS text LANGUAGE sql IMMUTABLE AS $$

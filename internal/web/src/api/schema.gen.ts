@@ -4738,7 +4738,7 @@ export interface components {
             labels: components["schemas"]["Label"][];
             /** @description Directly or through a team */
             members: components["schemas"]["Member"][];
-            /** @description Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all. */
+            /** @description Only in a view, when over 100 people are there only through teams. Of those, members then has just the view's assignees, and the caller, who may come last; getBoard has all. */
             more_members?: boolean;
             /** @example Platform */
             name: string;

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const openClients = 32
+
+// measureOpens has different members open one board again and again.
+func measureOpens(ctx context.Context, env *environment) ([]measure, error) {
+	period := time.Duration(env.size(3, 1)) * time.Second
+	pgbench, _, err := env.pgbench(ctx, openClients, period)
+	if err != nil {
+		return nil, err
+	}
+	boards, err := env.seedBoards(ctx, cardsPerBoard)
+	if err != nil {
+		return nil, err
+	}
+	b := boards[0]
+	instance, err := env.serve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var compressed, plain, unshared openers
+	for _, role := range []string{"owner", "editor", "commenter", "viewer"} {
+		users, err := env.addUsers(ctx, openClients/4)
+		if err == nil {
+			err = env.addMembers(ctx, b, role, users)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, u := range users {
+			c, err := env.connect(ctx, instance, u)
+			if err != nil {
+				return nil, err
+			}
+			browser := &client{conn: c.conn, replies: c.replies, headers: c.headers + "Accept-Encoding: gzip, deflate, br, zstd\r\n"}
+			plain = append(plain, &opener{client: c, board: b, role: role})
+			compressed = append(compressed, &opener{client: browser, board: b, role: role, gzipped: true})
+			// Negating a filter that is not set changes no card, but makes a view of one's own.
+			unshared = append(unshared, &opener{client: browser, board: b, role: role, gzipped: true, query: fmt.Sprintf("?not=field:%d", u.id)})
+		}
+	}
+	mover, err := env.connect(ctx, instance, env.team[0])
+	if err != nil {
+		return nil, err
+	}
+	move := moveBackAndForth(mover, b, &b.cards[0])
+
+	trials := []trial{
+		{sprintf("opens of %d cards", cardsPerBoard), compressed.openFor(period, nil), atLeast(0.40)},
+		{"the same, not compressed", plain.openFor(period, nil), atLeast(0.40)},
+		{"the same, while someone moves a card without pause", compressed.openFor(period, move), target{}},
+		{"the same, when no two can share a read", unshared.openFor(period, move), target{}},
+	}
+	probes := []probe{pgbench}
+	for _, t := range trials {
+		probes = append(probes, t.probe)
+	}
+	rates, err := medians(env.size(1, 0), env.size(3, 1), probes...)
+	if err != nil {
+		return nil, err
+	}
+	var measures []measure
+	for i, t := range trials {
+		measures = append(measures, measure{
+			name: t.name, value: rates[i+1], unit: "a second", against: "pgbench", reference: rates[0], percent: true, target: t.target,
+		})
+	}
+	return measures, nil
+}
+
+type opener struct {
+	client  *client
+	board   *board
+	query   string
+	role    string
+	gzipped bool
+	last    []byte   // the reply before
+	unread  [][]byte // replies that differed from the one before, to be checked once the clock has stopped
+}
+
+type openers []*opener
+
+// openFor is a probe of opens a second. It repeats meanwhile, unless that is nil, on a client of its own.
+func (group openers) openFor(period time.Duration, meanwhile probe) probe {
+	return func() (float64, error) {
+		var opens atomic.Int64
+		var running sync.WaitGroup
+		failures := make([]error, len(group)+1)
+		began := time.Now()
+		repeat := func(failure *error, step func() error) {
+			running.Go(func() {
+				for *failure == nil && time.Since(began) < period {
+					*failure = step()
+				}
+			})
+		}
+		for i, o := range group {
+			repeat(&failures[i], func() error {
+				opens.Add(1)
+				return o.open()
+			})
+		}
+		if meanwhile != nil {
+			repeat(&failures[len(group)], func() error {
+				_, err := meanwhile()
+				return err
+			})
+		}
+		running.Wait()
+		rate := float64(opens.Load()) / time.Since(began).Seconds()
+		for _, o := range group {
+			failures = append(failures, o.check())
+		}
+		return rate, errors.Join(failures...)
+	}
+}
+
+func (o *opener) open() error {
+	const mostUnread = 20 // checking takes longer than opening
+	_, err := o.client.call(http.MethodGet, fmt.Sprintf("/boards/%d/view%s", o.board.id, o.query), nil, nil)
+	if reply := o.client.buffer.Bytes(); err == nil && !bytes.Equal(reply, o.last) {
+		o.last = bytes.Clone(reply)
+		o.unread = append(o.unread[max(0, len(o.unread)+1-mostUnread):], o.last)
+	}
+	return err
+}
+
+func (o *opener) check() (err error) {
+	for _, text := range o.unread {
+		if o.gzipped {
+			if text, err = gunzip(text); err != nil {
+				return err
+			}
+		}
+		var reply struct {
+			view
+
+			Board struct {
+				Role string `json:"role"`
+			} `json:"board"`
+		}
+		if err := errors.Join(json.Unmarshal(text, &reply), hasFullPages(o.board, len(o.board.cards))(reply.view)); err != nil {
+			return err
+		}
+		if reply.Board.Role != o.role {
+			return fmt.Errorf("a member with the role %s was told %q", o.role, reply.Board.Role)
+		}
+	}
+	o.unread = nil
+	return nil
+}
+
+func gunzip(compressed []byte) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(reader)
+}

@@ -1,0 +1,129 @@
+package card
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/sharedread"
+)
+
+// sharedViews reads and encodes a view once for all the members who open it. Each request still asks the database
+// for the caller's role, and for the board's stamp, which says whether the view has changed.
+type sharedViews struct {
+	db    *postgres.DB
+	reads *sharedread.Group[viewKey, *sharedView]
+}
+
+type viewKey struct {
+	board  int64
+	filter string
+	me     int64 // 0 unless the filter depends on who asks
+	sort   api.Sort
+	limit  int32
+}
+
+type sharedView struct {
+	began   time.Time // before its snapshot
+	rev     int64
+	stamp   string
+	members []int64 // those that it lists, sorted
+	reply   api.SharedReply
+}
+
+func newSharedViews(db *postgres.DB) sharedViews {
+	// Crowds come within seconds. A short life also bounds how long a write that was made with triggers off goes unseen.
+	return sharedViews{db, sharedread.New[viewKey, *sharedView](sharedread.Options{Keep: 10 * time.Second, MaxBytes: 16 << 20})}
+}
+
+func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamResponse, error) {
+	asked := time.Now()
+	key := viewKey{board: in.ID, filter: string(api.JSON(in.Filter)), sort: in.Sort, limit: in.Limit}
+	if slices.Contains(in.Assignees, "me") {
+		key.me = api.UserID(ctx)
+	}
+	if view, kept := s.reads.Kept(key); kept {
+		board, err := readStamp(ctx, s.db.Queries, in)
+		if err != nil {
+			return nil, err
+		}
+		if view.stamp == board.Stamp {
+			return view.replyTo(ctx, s.db.Queries, in.ID, board.Role)
+		}
+	}
+
+	// Whoever reads has a connection already, so nobody waits behind another user's backlog.
+	return postgres.Read(ctx, s.db, func(ctx context.Context, q *dbgen.Queries) (*huma.StreamResponse, error) {
+		began := time.Now()
+		board, err := readStamp(ctx, q, in)
+		if err != nil {
+			return nil, err
+		}
+		// A busy board's stamp is never the same twice. But a view will do if it is no older than the request,
+		// and no newer than the check of access.
+		view, err := s.reads.Do(key, func(view *sharedView) bool {
+			return view.stamp == board.Stamp || view.began.After(asked) && view.rev <= board.Rev
+		}, func() (*sharedView, int, error) {
+			read, err := readView(ctx, q, in)
+			if err != nil {
+				return nil, 0, err
+			}
+			view := &sharedView{began: began, rev: board.Rev, stamp: board.Stamp}
+			err = view.encode(read)
+			return view, view.reply.Size() + len(key.filter), err
+		})
+		if err != nil {
+			return nil, err
+		}
+		return view.replyTo(ctx, q, in.ID, board.Role)
+	})
+}
+
+func readStamp(ctx context.Context, q *dbgen.Queries, in *viewInput) (dbgen.BoardGetStampRow, error) {
+	board, err := q.BoardGetStamp(ctx, dbgen.BoardGetStampParams{BoardID: in.ID, UserID: api.UserID(ctx), Query: in.Query})
+	return board, api.OrNotFound(err, "board")
+}
+
+// encode writes the view as far as its last member, and leaves the rest to replyTo.
+func (v *sharedView) encode(view BoardView) error {
+	type board struct {
+		api.Board
+
+		Role    string       `json:"role,omitempty"` // hides the Board's
+		Members []api.Member `json:"members"`
+	}
+	var text bytes.Buffer
+	err := huma.DefaultJSONFormat.Marshal(&text, struct {
+		BoardView
+
+		Board board `json:"board"`
+	}{view, board{Board: view.Board, Members: view.Board.Members}})
+
+	v.reply = api.NewSharedReply(bytes.TrimSuffix(text.Bytes(), []byte("]}}\n")))
+	v.members = api.Map(view.Board.Members, func(member api.Member) int64 { return member.ID })
+	slices.Sort(v.members)
+	return err
+}
+
+// replyTo adds what is the caller's own: their role, and their entry if the view leaves out their large team.
+func (v *sharedView) replyTo(ctx context.Context, q *dbgen.Queries, boardID int64, role string) (*huma.StreamResponse, error) {
+	var ending []byte
+	if _, listed := slices.BinarySearch(v.members, api.UserID(ctx)); !listed {
+		caller, err := q.MemberGet(ctx, dbgen.MemberGetParams{BoardID: boardID, UserID: api.UserID(ctx)})
+		if err != nil {
+			return nil, api.OrNotFound(err, "board")
+		}
+		if len(v.members) > 0 {
+			ending = append(ending, ',')
+		}
+		ending = append(ending, api.JSON(api.NewMember(caller))...)
+	}
+	return v.reply.EndingWith(fmt.Appendf(ending, `],"role":%q}}`+"\n", role)), nil
+}
