@@ -24,11 +24,20 @@ PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal ./openapi -name node_
 # The set-up script puts Node here when the system has none new enough, and the peers that it lacks.
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin:$(CURDIR)/bin/tools/gitea/bin
 
+# These packages start no goroutines, as test-go checks, so their own tests run without the race detector.
+SEQUENTIAL  := $(addprefix internal/,jsoncheck markdown tracker/reconcile $(addprefix transfer/,archive draft kanban native sheet trello wiki xlsx))
+CONCURRENCY := ^[[:space:]]*go |\.Go\(|AfterFunc|httptest|internal/testkit
+
 # These libraries only compute, and the race detector would make them ten times slower. It still watches all other code.
-# None may use sync.Map or atomics, or guard a map with sync.Once: the detector would miss that, and report false races.
-UNWATCHED := golang.org/x/crypto/argon2 regexp compress/flate image/png image/jpeg unicode github.com/google/go-cmp/... \
-	$(addprefix crypto/internal/fips140/,bigmod sha256 sha3 hmac pbkdf2 nistec/fiat edwards25519/field)
-RACE      := -race $(foreach packages,$(UNWATCHED),-gcflags=$(packages)=-race=false)
+ARITHMETIC := golang.org/x/crypto/argon2 golang.org/x/crypto/blake2b $(addprefix crypto/internal/fips140/,bigmod sha256 sha3 hmac pbkdf2 nistec/fiat edwards25519/field) \
+	regexp/... compress/flate image/png image/jpeg unicode/... strconv internal/strconv internal/byteorder
+# So do these, but they keep caches. Unless their atomic operations stay calls, the detector misses them and reports false races.
+CACHING    := reflect encoding/xml golang.org/x/text/... golang.org/x/net/html $(addprefix github.com/,danielgtaylor/huma/v2 google/go-cmp/... \
+	google/jsonschema-go/... klauspost/compress/flate yuin/goldmark/...)
+# The last pattern that matches a package replaces the others. Laneway has no unsafe pointers to check.
+LEAN := -dwarf=false -d=checkptr=0
+RACE := -race -gcflags='all=$(LEAN)' $(foreach packages,$(ARITHMETIC),-gcflags='$(packages)=$(LEAN) -race=false') \
+	$(foreach packages,$(CACHING),-gcflags='$(packages)=$(LEAN) -race=false -d=ssa/intrinsics/off')
 
 NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio gitea)
 
@@ -75,8 +84,14 @@ soak: need-postgres ## Break three servers and their database again and again (S
 test: test-go test-web test-browser ## Set up what is missing and run every test but the peers'
 
 # Tests often wait, so more packages than cores run at once. Vetting is left to `make check`.
+# The compiler, the linker and the tests all collect garbage less often.
+test-go: export GOGC = 400
+test-go: export GOMEMLIMIT = 1GiB
 test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
-	go run ./internal/testkit/withcluster go test $(RACE) -vet=off -p 4 -timeout 20m ./...
+	@! grep -nE '$(CONCURRENCY)' $(SEQUENTIAL:=/*.go) || { echo "This can race, so take its package out of SEQUENTIAL in the Makefile."; exit 1; }
+	go test -vet=off $(SEQUENTIAL:%=./%)
+	@echo "go test -race, for the other packages"
+	@go run ./internal/testkit/withcluster go test $(RACE) -vet=off -p 4 -timeout 20m $$(go list ./... | grep -v $(SEQUENTIAL:%=-e '/%$$'))
 	go test -C $(TOOLS) ./...
 
 test-web: $(PACKAGES) need-node ## ... only the web app's unit tests

@@ -34,7 +34,7 @@ func TestFailedBackupLeavesTheOlderOne(t *testing.T) {
 	for want, d := range map[string]backup.Database{
 		"lost the server":    {URL: url, Program: fakeProgram(t, "echo PGDMP; echo lost the server >&2; exit 1")},
 		"nothing to back up": database(testkit.EmptyDatabase(t, "")),
-		"authentication":     database(as(t, url, "laneway", "wrong")),
+		"authentication":     database(as(t, url, newRoleName(), "wrong")),
 	} {
 		_, err := d.Save(t.Context(), path)
 		wantError(t, err, want)

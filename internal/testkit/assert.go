@@ -35,10 +35,13 @@ func Eventually(t testing.TB, what string, reached func() bool) {
 // Within is Eventually for what takes a while.
 func Within(t testing.TB, patience time.Duration, what string, reached func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !reached(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	for began := time.Now(); !reached(); {
+		waited := time.Since(began)
+		if waited > patience {
 			t.Fatal("gave up waiting until", what)
 		}
+		// Asking takes processor time from what is awaited, so a long wait asks less often.
+		time.Sleep(min(2*time.Millisecond+waited/8, 100*time.Millisecond))
 	}
 }
 

@@ -45,7 +45,7 @@ func run(m *testing.M) (err error) {
 // rolled-back transactions, because those never notify and never abort at commit.
 func Database(t testing.TB) string {
 	t.Helper()
-	return createDatabase(t, "TEMPLATE "+templateName)
+	return createDatabase(t, "TEMPLATE "+templateName+" STRATEGY FILE_COPY")
 }
 
 // EmptyDatabase returns the URL of a new database, created with the given options and not migrated.
