@@ -16,6 +16,7 @@ const replyTimeout = 2 * time.Minute
 // A client is one user on one kept-alive connection. It does without http.Client, whose
 // goroutines would take processor time from the server that is being measured.
 type client struct {
+	server  server
 	conn    net.Conn
 	replies *bufio.Reader
 	headers string
@@ -29,7 +30,7 @@ func (env *environment) connect(ctx context.Context, to server, as user) (*clien
 	}
 	env.atCleanUp(func() { _ = conn.Close() })
 	headers := fmt.Sprintf("Host: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n", to.address, as.token)
-	return &client{conn: conn, replies: bufio.NewReader(conn), headers: headers}, nil
+	return &client{server: to, conn: conn, replies: bufio.NewReader(conn), headers: headers}, nil
 }
 
 // serveOwner starts an instance, and connects the boards' owner to it.
@@ -76,10 +77,17 @@ func (c *client) exchange(deadline time.Time) error {
 		return err
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Errorf("%s: %s", response.Status, bytes.TrimSpace(c.buffer.Bytes()))
+		return refusalError{response.StatusCode, string(bytes.TrimSpace(c.buffer.Bytes()))}
 	}
 	return nil
 }
+
+type refusalError struct {
+	status int
+	body   string
+}
+
+func (e refusalError) Error() string { return fmt.Sprintf("%d: %s", e.status, e.body) }
 
 // get is a probe that fetches path and has check judge the reply.
 func get[Reply any](c *client, path string, check func(Reply) error) probe {

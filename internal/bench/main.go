@@ -25,7 +25,12 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
-	{"loaded", "loaded", measureLoadedMoves},
+	{"edits", "edits", measureEdits},
+	{"refusals", "refusals", measureRefusals},
+	{"parents", "parents", measureParentsElsewhere},
+	{"webhook", "webhook", measureWebhook},
+	{"boards", "boards", measureManyBoards},
+	{"snapshot", "snapshot", measureBesideSnapshot},
 	{"watchers", "watchers", measureWatchers},
 	{"automation", "automation", measureAutomation},
 	{"teams", "teams", measureTeams},

@@ -20,6 +20,7 @@ type mover struct {
 
 // ownedCards is one mover's cards on one board.
 type ownedCards struct {
+	board   int64
 	columns []int64
 	cards   []card
 }
@@ -45,36 +46,55 @@ func (env *environment) startMovers(ctx context.Context, sizes []int, instances 
 			return nil, err
 		}
 		for _, b := range boards {
-			m.boards = append(m.boards, ownedCards{b.columns, b.cards[i*len(b.cards)/moveClients : (i+1)*len(b.cards)/moveClients]})
+			m.boards = append(m.boards, ownedCards{b.id, b.columns, b.cards[i*len(b.cards)/moveClients : (i+1)*len(b.cards)/moveClients]})
 		}
 		group[i] = m
 	}
 	return group, nil
 }
 
-// moveFor is a probe of moves a second. Each client sends its next move when the last is answered.
-func (group movers) moveFor(period time.Duration) probe {
+// only returns the movers, kept to one of their boards and, unless cards is 0, to their first cards there.
+func (group movers) only(board, cards int) movers {
+	kept := make(movers, len(group))
+	for i, m := range group {
+		own := m.boards[board]
+		if cards > 0 {
+			own.cards = own.cards[:cards]
+		}
+		kept[i] = &mover{client: m.client, random: rand.New(rand.NewPCG(2, uint64(i))), boards: []ownedCards{own}}
+	}
+	return kept
+}
+
+func (group movers) moveFor(period time.Duration) probe { return group.repeat(period, (*mover).moveOne) }
+
+// repeat is a probe of requests a second. Each client sends its next when the last is answered.
+func (group movers) repeat(period time.Duration, request func(*mover) error) probe {
 	return func() (float64, error) {
-		var moves atomic.Int64
+		var answered atomic.Int64
 		var running sync.WaitGroup
 		failures := make([]error, len(group))
 		began := time.Now()
 		for i, m := range group {
 			running.Go(func() {
 				for failures[i] == nil && time.Since(began) < period {
-					failures[i] = m.moveOne()
-					moves.Add(1)
+					failures[i] = request(m)
+					answered.Add(1)
 				}
 			})
 		}
 		running.Wait()
-		return float64(moves.Load()) / time.Since(began).Seconds(), errors.Join(failures...)
+		return float64(answered.Load()) / time.Since(began).Seconds(), errors.Join(failures...)
 	}
 }
 
-func (m *mover) moveOne() error {
+func (m *mover) pickCard() (ownedCards, *card) {
 	own := m.boards[m.random.IntN(len(m.boards))]
-	moved := &own.cards[m.random.IntN(len(own.cards))]
+	return own, &own.cards[m.random.IntN(len(own.cards))]
+}
+
+func (m *mover) moveOne() error {
+	own, moved := m.pickCard()
 	moved.ColumnID = own.columns[m.random.IntN(len(own.columns))]
 
 	var anchor int64

@@ -12,7 +12,7 @@ const (
 )
 
 func measureMoves(ctx context.Context, env *environment) ([]measure, error) {
-	period := time.Duration(env.size(3, 1)) * time.Second
+	period := env.ratePeriod()
 	pgbench, notifying, err := env.pgbench(ctx, moveClients, period)
 	if err != nil {
 		return nil, err
@@ -32,13 +32,11 @@ func measureMoves(ctx context.Context, env *environment) ([]measure, error) {
 		}, group.checkPlacements(ctx, env)
 	}
 
-	one, err := compareRate("moves on 1 board", 1, cardsPerBoard, 1, atLeast(0.10))
+	one, err := compareRate("moves on 1 board", 1, cardsPerBoard, 1, atLeast(0.50))
 	if err != nil {
 		return nil, err
 	}
-	further := one
-	further.target = stretch(atLeast(0.30))
-	measures := []measure{one, further}
+	measures := []measure{one}
 
 	before, err := env.countWrites(ctx)
 	if err != nil {

@@ -54,20 +54,32 @@ type trial struct {
 	target target
 }
 
+// ratePeriod is how long one sample of a rate takes.
+func (env *environment) ratePeriod() time.Duration { return time.Duration(env.size(3, 1)) * time.Second }
+
+// compareRates is compare for probes of requests a second.
+func (env *environment) compareRates(reference trial, trials ...trial) ([]measure, error) {
+	return sampleTrials(env.size(1, 0), env.size(3, 1), "a second", reference, trials)
+}
+
 // compare times the trials, interleaved with the reference that they share.
 func (env *environment) compare(reference trial, trials ...trial) ([]measure, error) {
+	// The warm-up reaches every pooled connection, each of which has caches of its own.
+	return sampleTrials(env.size(10, 1), env.size(31, 3), "ms", reference, trials)
+}
+
+func sampleTrials(warmUps, rounds int, unit string, reference trial, trials []trial) ([]measure, error) {
 	probes := []probe{reference.probe}
 	for _, t := range trials {
 		probes = append(probes, t.probe)
 	}
-	// The warm-up reaches every pooled connection, each of which has caches of its own.
-	times, err := medians(env.size(10, 1), env.size(31, 3), probes...)
+	values, err := medians(warmUps, rounds, probes...)
 	if err != nil {
 		return nil, err
 	}
 	measures := make([]measure, len(trials))
 	for i, t := range trials {
-		measures[i] = measure{name: t.name, value: times[i+1], unit: "ms", against: reference.name, reference: times[0], target: t.target}
+		measures[i] = measure{name: t.name, value: values[i+1], unit: unit, against: reference.name, reference: values[0], target: t.target}
 	}
 	return measures, nil
 }

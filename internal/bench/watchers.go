@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"time"
 )
 
@@ -58,19 +57,6 @@ func measureWatchers(ctx context.Context, env *environment) ([]measure, error) {
 		})
 	}
 	return measures, group.checkPlacements(ctx, env)
-}
-
-// only returns the movers, kept to one of their boards and, unless cards is 0, to their first cards there.
-func (group movers) only(board, cards int) movers {
-	kept := make(movers, len(group))
-	for i, m := range group {
-		own := m.boards[board]
-		if cards > 0 {
-			own.cards = own.cards[:cards]
-		}
-		kept[i] = &mover{client: m.client, random: rand.New(rand.NewPCG(2, uint64(i))), boards: []ownedCards{own}}
-	}
-	return kept
 }
 
 // timeMoves is a probe of a move's mean time, in milliseconds.
