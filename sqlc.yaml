@@ -30,6 +30,7 @@ sql:
           user_ids: UserIDs
           credential_ids: CredentialIDs
           purged_column_ids: PurgedColumnIDs
+          anchor_ids: AnchorIDs
           ids: IDs
         overrides:
           - { db_type: timestamptz, go_type: time.Time }

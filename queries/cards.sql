@@ -1,6 +1,9 @@
 -- name: CardCreate :one
 SELECT create_cards(@actor, @cards, sqlc.narg(board_id))::bigint[];
 
+-- name: CardCreateTogether :one
+SELECT create_cards(NULL, @cards, NULL, @actors::bigint[])::bigint[];
+
 -- Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
 -- name: CardGetEach :many
 SELECT sqlc.embed(s), (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
@@ -16,7 +19,10 @@ SELECT can_see_card(@user_id, @card_id)::boolean;
 SELECT edit_card(@actor, @card_id, @patch, @versions::bigint[])::boolean;
 
 -- name: CardEditMany :exec
-SELECT edit_card(@actor, id, @patch) FROM unnest(@card_ids::bigint[]) AS id;
+SELECT edit_cards(@actor, @card_ids::bigint[], @patch);
+
+-- name: CardEditTogether :exec
+SELECT edit_together(@actors::bigint[], @card_ids::bigint[], @patches::jsonb[]);
 
 -- Gives the cards whose texts had changed since the version in their edit.
 -- name: CardEditEach :many
@@ -29,6 +35,9 @@ SELECT coalesce(assign_next_card(@actor, @board_id, sqlc.narg(from_column_id), @
 
 -- name: CardMove :exec
 SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
+
+-- name: CardMoveTogether :one
+SELECT move_together(@actors::bigint[], @card_ids::bigint[], @column_ids::bigint[], @sides::text[], @anchor_ids::bigint[])::jsonb;
 
 -- Gives the moves that take these back, in the order to make them.
 -- name: CardApplyMoves :one

@@ -1,10 +1,13 @@
 -- name: CommentCreate :one
 SELECT add_comment(@actor, @card_id, @body)::bigint;
 
--- name: CommentGet :one
+-- name: CommentCreateTogether :one
+SELECT comment_together(@actors::bigint[], @card_ids::bigint[], @bodies::text[])::bigint[];
+
+-- name: CommentGetEach :many
 SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.id = @id;
+WHERE c.id = ANY (@ids::bigint[]);
 
 -- name: CommentListOldest :many
 SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author

@@ -10,8 +10,10 @@ UPDATE credentials SET expires_at = session_expiry(user_id, issuer, clock_timest
 WHERE secret_hash = @secret_hash AND kind = 'session' AND expires_at > clock_timestamp()
 RETURNING id, user_id, paused, expires_at;
 
--- name: SessionIsPaused :one
-SELECT paused FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now();
+-- name: SessionFindEach :many
+SELECT (asked.n - 1)::integer AS index, c.user_id, c.paused
+FROM unnest(@ids::bigint[]) WITH ORDINALITY AS asked (id, n) JOIN credentials c ON c.id = asked.id
+WHERE c.expires_at > now();
 
 -- name: SessionIsFromProvider :one
 SELECT EXISTS (SELECT FROM credentials WHERE secret_hash = @secret_hash AND user_id = @user_id AND issuer = @issuer AND expires_at > now());

@@ -26,6 +26,13 @@ JOIN boards b ON b.id = w.board_id
 WHERE c.rev <= coalesce(w.paused_rev, b.rev)
    OR NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now();
 
+-- name: WebhookListBehind :many
+SELECT w.id FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id
+WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND NOT w.paused;
+
+-- name: WebhookWake :exec
+SELECT wake_webhook(@webhook_id, now());
+
 -- name: WebhookAdvance :one
 SELECT advance_webhook(@webhook_id)::boolean;
 

@@ -37,8 +37,8 @@ CREATE OR REPLACE FUNCTION current_automation() RETURNS text LANGUAGE sql STABLE
 $$;
 
 -- What the user is acting through, as history words it. The words keep a token's name from passing for a rule's or a sync's.
-CREATE OR REPLACE FUNCTION current_token() RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT CASE WHEN current_actor() IS NOT NULL THEN 'API token “' || nullif(current_setting('laneway.token', true), '') || '”' END
+CREATE OR REPLACE FUNCTION current_token(_actor bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN _actor IS NOT NULL THEN 'API token “' || nullif(current_setting('laneway.token', true), '') || '”' END
 $$;
 
 -- False for a sync and for psql, whose assignments and mentions notify nobody.
@@ -1017,17 +1017,34 @@ DECLARE
     _archived       boolean;
     _board_archived boolean;
 BEGIN
-    -- One query, and not authorize_item's as well, since every move starts here.
-    SELECT board_id, archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id),
-           (SELECT role FROM board_access WHERE board_id = c.board_id AND user_id = _actor)
-    INTO _board_id, _archived, _board_archived, _role
-    FROM cards c
-    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
+    SELECT board_id, role, archived, board_archived INTO _board_id, _role, _archived, _board_archived FROM card_access(_actor, _card_id);
     _board_id := admit(_actor, _board_id, _role, _needs, 'card', _board_archived);
     IF _archived AND NOT _even_if_archived THEN
         RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
     RETURN _board_id;
+END $$;
+
+-- All that authorize_card asks, in one query, since every move starts here.
+CREATE OR REPLACE FUNCTION card_access(_actor bigint, _card_id bigint)
+RETURNS TABLE (board_id bigint, parent_id bigint, role board_role, archived boolean, board_archived boolean) LANGUAGE sql STABLE AS $$
+    SELECT c.board_id, c.parent_id, (SELECT a.role FROM board_access a WHERE a.board_id = c.board_id AND user_id = _actor),
+           archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id)
+    FROM cards c
+    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id))
+$$;
+
+-- Has a row if authorize_card would admit the actor.
+CREATE OR REPLACE FUNCTION changeable_card(_actor bigint, _card_id bigint, _needs board_role)
+RETURNS TABLE (board_id bigint, parent_id bigint) LANGUAGE sql STABLE AS $$
+    SELECT board_id, parent_id FROM card_access(_actor, _card_id) WHERE role >= _needs AND NOT archived AND NOT board_archived
+$$;
+
+-- Checks each actor for the card in the same place. It does not say who is acting.
+CREATE OR REPLACE FUNCTION authorize_each_card(_actors bigint[], _card_ids bigint[], _needs board_role) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(actor, card_id, _needs) FROM unnest(_actors, _card_ids) AS asked (actor, card_id)
+    WHERE (SELECT true FROM changeable_card(actor, card_id, _needs)) IS NULL;
 END $$;
 
 CREATE OR REPLACE FUNCTION can_see_card(_user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
@@ -1880,9 +1897,10 @@ END $$;
 -- A card's key is its board's key and its number, such as WEB-12. Any key that the board has had, with a number
 -- that the card has had there, leads to the card.
 
-CREATE OR REPLACE FUNCTION card_key(_board_id bigint, _number bigint) RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT key || '-' || _number FROM boards WHERE id = _board_id
-$$;
+CREATE OR REPLACE FUNCTION card_key(_board_id bigint, _number bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT key || '-' || _number FROM boards WHERE id = _board_id);
+END $$;
 
 CREATE OR REPLACE FUNCTION keep_former_number() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -2966,6 +2984,18 @@ BEGIN
     RETURN _comment_id;
 END $$;
 
+-- Adds several people's comments, each on another card and with no mention. Returns their ids in that order.
+CREATE OR REPLACE FUNCTION comment_together(_actors bigint[], _card_ids bigint[], _bodies text[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    PERFORM authorize_each_card(_actors, _card_ids, 'commenter'), begin_together(_card_ids, _actors);
+    WITH added AS (INSERT INTO comments (card_id, author_id, body) SELECT * FROM unnest(_card_ids, _actors, _bodies) RETURNING id)
+    SELECT array_agg(id) INTO _ids FROM added;
+    PERFORM end_together();
+    RETURN _ids;
+END $$;
+
 CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
@@ -3036,7 +3066,7 @@ BEGIN
             FROM (SELECT * FROM family WHERE id <> _card_id LIMIT most_cards_copied()) f
         )
         SELECT ROW(id, nextval('cards_id_seq'), column_id,
-                   find_position(column_id, NULL, NULL, NULL) + (row_number() OVER (ORDER BY id) << 20), NULL, NULL)::card_copy
+                   find_position(column_id, NULL, NULL, NULL) + row_number() OVER (ORDER BY id) * position_gap(), NULL, NULL)::card_copy
         FROM placed ORDER BY id);
     PERFORM make_copies(_actor, _top || _below);
     RETURN _top.id;
@@ -3283,7 +3313,9 @@ END $$;
 -- source: db/functions/cards/create_card.sql
 -- Makes cards from a list in the API's form, each with its column_id, and returns their ids in that order.
 -- Each table is written once for the whole list. _board_id, if given, is where the columns must be.
-CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id bigint DEFAULT NULL)
+--
+-- With _actors in place of _actor, each card is another write. None of those may have a parent, a template, an assignee or a mention.
+CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id bigint DEFAULT NULL, _actors bigint[] DEFAULT NULL)
 RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _now         timestamptz := clock_timestamp();
@@ -3292,8 +3324,11 @@ DECLARE
     _values      jsonb;
     _ids         bigint[];
 BEGIN
-    FOR _id IN SELECT DISTINCT (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) AS card LOOP
-        _id := authorize_column(_actor, _id, 'editor');
+    FOR _id IN
+        SELECT authorize_column(actor, column_id, 'editor') FROM (
+            SELECT DISTINCT coalesce(_actors[n], _actor), (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n)
+        ) asked (actor, column_id)
+    LOOP
         _board_id := coalesce(_board_id, _id);
         IF _id <> _board_id THEN
             RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
@@ -3316,12 +3351,15 @@ BEGIN
             board_id, number, title, description, parent_id, field_values, created_at, created_by, saved_by,
             priority, start_date, due_date, estimate, blocked, blocked_reason)
         SELECT _board_id, _last_number - jsonb_array_length(_cards) + n, c.title, coalesce(c.description, ''), c.parent_id,
-               coalesce(_values -> n::text, '{}'), date_trunc('milliseconds', _now), _actor, _actor,
+               coalesce(_values -> n::text, '{}'), date_trunc('milliseconds', _now), coalesce(_actors[n], _actor), coalesce(_actors[n], _actor),
                c.priority, c.start_date, c.due_date, c.estimate, coalesce(c.blocked, false), coalesce(c.blocked_reason, '')
         FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n), jsonb_populate_record(NULL::cards, with_blocked_implied(card)) c
         RETURNING id
     )
     SELECT array_agg(id) INTO _ids FROM made;
+    IF _actors IS NOT NULL THEN
+        PERFORM begin_together(_ids, _actors);
+    END IF;
 
     IF _cards @? '$[*].keyvalue().key ? (@ != "column_id" && @ != "title" && @ != "description" && @ != "before_id" && @ != "after_id")' THEN
         PERFORM record_first_values(_board_id, _ids), tag_new_cards(_board_id, _ids, _cards);
@@ -3331,6 +3369,9 @@ BEGIN
     IF _cards @? '$[*].share' THEN
         PERFORM set_own_share(_actor, _ids[n], (card ->> 'share')::integer)
         FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n) WHERE card ? 'share';
+    END IF;
+    IF _actors IS NOT NULL THEN
+        PERFORM end_together();
     END IF;
     RETURN _ids;
 END $$;
@@ -3353,7 +3394,6 @@ END $$;
 CREATE OR REPLACE FUNCTION place_new_cards(_actor bigint, _board_id bigint, _ids bigint[], _cards jsonb, _at timestamptz)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _gap      constant bigint := 1 << 20;
     _run      record;
     _position bigint;
 BEGIN
@@ -3366,7 +3406,8 @@ BEGIN
     LOOP
         _position := find_position(_run.column_id, NULL, _run.before_id, _run.after_id);
         INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-        SELECT _board_id, _run.column_id, id, _position + (n - 1) * _gap, _at, _actor FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
+        SELECT _board_id, _run.column_id, id, _position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
+        FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
     END LOOP;
 END $$;
 
@@ -3546,13 +3587,13 @@ CREATE OR REPLACE TRIGGER notify_insert AFTER INSERT ON card_assignees
 
 CREATE OR REPLACE FUNCTION notify_of_comment() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM start_watching(NEW.card_id, ARRAY[NEW.author_id]);
     PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
-    FOR EACH ROW WHEN ((NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
+    FOR EACH ROW WHEN (strpos(NEW.body, '@') > 0 AND (NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing())
+    EXECUTE FUNCTION notify_of_comment();
 
 CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -3641,37 +3682,60 @@ BEGIN
     RETURN true;
 END $$;
 
+-- Gives the same short and custom fields to each card.
+CREATE OR REPLACE FUNCTION edit_cards(_actor bigint, _card_ids bigint[], _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _size integer[] := ARRAY[cardinality(_card_ids)];
+BEGIN
+    PERFORM authorize_each_card(array_fill(_actor, _size), _card_ids, 'editor'), act_as(_actor);
+    PERFORM write_fields_of_cards(_card_ids, array_fill(_patch, _size));
+    PERFORM set_field_values(id, _patch -> 'fields') FROM unnest(_card_ids) AS id WHERE _patch ? 'fields';
+END $$;
+
+-- Makes several people's edits of short fields, each of another card.
+CREATE OR REPLACE FUNCTION edit_together(_actors bigint[], _card_ids bigint[], _patches jsonb[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_each_card(_actors, _card_ids, 'editor'), begin_together(_card_ids, _actors);
+    PERFORM write_fields_of_cards(_card_ids, _patches), end_together();
+END $$;
+
 -- The part of an edit that sets the text and the short fields. It checks no role.
 -- The version is checked as the row is locked, so no other edit can slip in before the write.
 CREATE OR REPLACE FUNCTION write_card_fields(_card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
 RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    _before jsonb;
-    _new    cards;
 BEGIN
-    SELECT short_fields(c) INTO _before FROM cards c
-    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions)) FOR NO KEY UPDATE;
-    IF NOT FOUND THEN
-        RETURN false;
+    IF _versions IS NOT NULL THEN
+        PERFORM FROM cards WHERE id = _card_id AND version = ANY (_versions) FOR NO KEY UPDATE;
+        IF NOT FOUND THEN
+            RETURN false;
+        END IF;
     END IF;
-
-    _new := jsonb_populate_record(NULL::cards, _before || with_blocked_implied(_patch));
-    _new.blocked_reason := coalesce(_new.blocked_reason, '');
-    IF _patch ? 'description' THEN
-        _new.description := coalesce(_new.description, '');
-    END IF;
-
-    UPDATE cards
-    SET title = coalesce(_new.title, title),
-        description = coalesce(_new.description, description),
-        priority = _new.priority,
-        start_date = _new.start_date,
-        due_date = _new.due_date,
-        estimate = _new.estimate,
-        blocked = _new.blocked,
-        blocked_reason = _new.blocked_reason
-    WHERE id = _card_id AND (title <> _new.title OR description <> _new.description OR short_fields(_new) <> _before);
+    PERFORM write_fields_of_cards(ARRAY[_card_id], ARRAY[_patch]);
     RETURN true;
+END $$;
+
+CREATE OR REPLACE FUNCTION write_fields_of_cards(_card_ids bigint[], _patches jsonb[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c
+    SET title = coalesce(n.title, c.title),
+        description = coalesce(n.description, c.description),
+        priority = n.priority,
+        start_date = n.start_date,
+        due_date = n.due_date,
+        estimate = n.estimate,
+        blocked = n.blocked,
+        blocked_reason = n.blocked_reason
+    FROM unnest(_card_ids, _patches) AS asked (id, patch)
+    CROSS JOIN LATERAL (SELECT short_fields(old) AS before FROM cards old WHERE old.id = asked.id FOR NO KEY UPDATE) locked
+    CROSS JOIN LATERAL jsonb_populate_record(NULL::cards, before || with_cleared_texts(with_blocked_implied(patch))) n
+    WHERE c.id = asked.id AND (c.title <> n.title OR c.description <> n.description OR short_fields(n) <> before);
+END $$;
+
+-- A text is cleared with null, and stored as empty.
+CREATE OR REPLACE FUNCTION with_cleared_texts(_patch jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN _patch || CASE WHEN _patch -> 'description' = 'null' THEN '{"description": ""}' ELSE '{}' END::jsonb
+                  || CASE WHEN _patch -> 'blocked_reason' = 'null' THEN '{"blocked_reason": ""}' ELSE '{}' END::jsonb;
 END $$;
 
 -- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
@@ -4152,6 +4216,66 @@ BEGIN
         WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_position, _card_id) AND card_id NOT IN (_card_id, _except)
         ORDER BY position, card_id LIMIT 1);
 END $$;
+
+-- source: db/functions/cards/find_position.sql
+-- Where a card goes when dropped before or after an anchor, or at the end with neither.
+-- A card that is already there gets the position it has. _card_id is null for a new card.
+CREATE OR REPLACE FUNCTION find_position(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _gap record;
+BEGIN
+    IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
+        RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
+    END IF;
+    SELECT * INTO _gap FROM find_gap(_column_id, _card_id, _before_id, _after_id);
+    IF NOT FOUND THEN
+        RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
+    END IF;
+    RETURN coalesce(_gap.position, make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
+END $$;
+
+-- The cards around a drop, if any, and a position between them, which is null if there is no room.
+-- There is no row if the anchor is not in the column.
+CREATE OR REPLACE FUNCTION find_gap(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
+RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT lower_id, lower_position, upper_id, CASE
+        WHEN lower_id = _card_id THEN lower_position
+        WHEN upper_id = _card_id THEN upper_position
+        WHEN upper_id IS NULL THEN CASE WHEN lower_id IS NULL THEN position_gap()
+                                        WHEN lower_position + position_gap() < position_bound() THEN lower_position + position_gap() END
+        WHEN lower_id IS NULL THEN CASE WHEN upper_position - position_gap() > -position_bound() THEN upper_position - position_gap() END
+        WHEN upper_position - lower_position > 1 THEN lower_position + (upper_position - lower_position) / 2
+    END
+    FROM (
+        SELECT CASE WHEN _after_id IS NULL THEN above.card_id ELSE anchor.card_id END AS lower_id,
+               CASE WHEN _after_id IS NULL THEN above.position ELSE anchor.position END AS lower_position,
+               CASE WHEN _after_id IS NULL THEN anchor.card_id ELSE below.card_id END AS upper_id,
+               CASE WHEN _after_id IS NULL THEN anchor.position ELSE below.position END AS upper_position
+        FROM (SELECT) AS one
+        LEFT JOIN LATERAL (
+            SELECT card_id, column_id, position FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL OFFSET 0
+        ) anchor ON true
+        LEFT JOIN LATERAL (
+            SELECT card_id, position FROM memberships m
+            WHERE _after_id IS NULL AND column_id = _column_id AND left_at IS NULL
+              AND (m.position, card_id) < (coalesce(anchor.position, position_bound()), coalesce(anchor.card_id, 0))
+            ORDER BY m.position DESC, card_id DESC LIMIT 1
+        ) above ON true
+        LEFT JOIN LATERAL (
+            SELECT card_id, position FROM memberships m
+            WHERE _after_id IS NOT NULL AND column_id = _column_id AND left_at IS NULL AND (m.position, card_id) > (anchor.position, anchor.card_id)
+            ORDER BY m.position, card_id LIMIT 1
+        ) below ON true
+        WHERE coalesce(_before_id, _after_id) IS NULL OR anchor.column_id = _column_id
+        OFFSET 0
+    ) neighbours
+$$;
+
+CREATE OR REPLACE FUNCTION position_gap() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 20 $$;
+
+-- JavaScript holds whole numbers exactly up to this.
+CREATE OR REPLACE FUNCTION position_bound() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 53 $$;
 
 -- source: db/functions/listing/first_pages.sql
 -- The ids of the first cards of several columns, column by column. _matches says how many of each one's cards pass the filter.
@@ -5224,8 +5348,8 @@ CREATE OR REPLACE TRIGGER signal_outcome AFTER UPDATE ON mails
 CREATE OR REPLACE FUNCTION make_room(_column_id bigint, _moving_id bigint, _position bigint, _after_id bigint)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _gap     constant bigint := 1 << 20;
-    _bound   constant bigint := 1::bigint << 53;
+    _gap     constant bigint := position_gap();
+    _bound   constant bigint := position_bound();
     _reach   integer := 8;
     _below   bigint[]; -- card ids, nearest the spot first
     _above   bigint[];
@@ -5436,9 +5560,10 @@ CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETU
         WHERE a.board_id = _board_id AND a.user_id = _user_id AND col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL)
 $$;
 
-CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner')
-$$;
+CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner');
+END $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -5510,6 +5635,83 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/cards/move_together.sql
+-- Makes several people's moves, each of another card, as move_card would one after another. The simple ones take three
+-- statements in all. Returns null, or for each move null or its refusal.
+-- An anchor's side is 'before', 'after', or '' if there is none.
+CREATE OR REPLACE FUNCTION move_together(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
+RETURNS jsonb LANGUAGE plpgsql AS $$
+DECLARE
+    _command  bigint := current_command();
+    _simple   record;
+    _refusals jsonb[];
+    _detail   text;
+BEGIN
+    SELECT count(*), array_agg(actor) AS actors, array_agg(card_id) AS card_ids, array_agg(column_id) AS column_ids, array_agg(position) AS positions
+    INTO _simple
+    FROM simple_moves(_actors, _card_ids, _column_ids, _sides, _anchor_ids);
+    IF _simple.count > 0 THEN
+        PERFORM make_simple_moves(_simple.actors, _simple.card_ids, _simple.column_ids, _simple.positions);
+        _command := _command + _simple.count;
+    END IF;
+
+    FOR _i IN 1..cardinality(_card_ids) LOOP
+        CONTINUE WHEN _card_ids[_i] = ANY (_simple.card_ids);
+        _command := set_config('laneway.command', _command::text, true)::bigint + 1;
+        BEGIN
+            PERFORM move_card(_actors[_i], _card_ids[_i], _column_ids[_i],
+                CASE _sides[_i] WHEN 'before' THEN _anchor_ids[_i] END, CASE _sides[_i] WHEN 'after' THEN _anchor_ids[_i] END);
+        EXCEPTION WHEN SQLSTATE 'LW000' THEN -- which stands for all of our rules
+            GET STACKED DIAGNOSTICS _detail = PG_EXCEPTION_DETAIL;
+            _refusals := coalesce(_refusals, array_fill(NULL::jsonb, ARRAY[cardinality(_card_ids)]));
+            _refusals[_i] := jsonb_build_object('code', SQLSTATE, 'message', SQLERRM, 'detail', _detail);
+        END;
+    END LOOP;
+    RETURN to_jsonb(_refusals);
+END $$;
+
+-- Those of the moves that surely succeed, in any order, and change no card but for a parent's progress.
+CREATE OR REPLACE FUNCTION simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
+RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT actor, card_id, column_id, position FROM (
+        SELECT asked.actor, asked.card_id, asked.column_id, gap.position,
+               row_number() OVER (PARTITION BY asked.column_id, gap.lower_id) AS place_in_gap,
+               (SELECT counted - done FROM rollups WHERE card_id = card.parent_id) - count(*) OVER (PARTITION BY card.parent_id) AS other_open_siblings
+        FROM unnest(_actors, _card_ids, _column_ids, _sides, _anchor_ids) AS asked (actor, card_id, column_id, side, anchor_id)
+        CROSS JOIN LATERAL (SELECT * FROM changeable_card(asked.actor, asked.card_id, 'editor') OFFSET 0) card
+        CROSS JOIN LATERAL (
+            SELECT * FROM find_gap(asked.column_id, asked.card_id, CASE side WHEN 'before' THEN anchor_id END, CASE side WHEN 'after' THEN anchor_id END) OFFSET 0
+        ) gap
+        WHERE gap.position IS NOT NULL AND NOT ARRAY[gap.lower_id, gap.upper_id] && _card_ids
+          AND (SELECT board_id = card.board_id AND archived_at IS NULL
+                      AND (wip_mode <> 'hard' OR wip_limit IS NULL OR column_count(id) + cardinality(array_positions(_column_ids, id)) <= wip_limit)
+               FROM columns WHERE id = asked.column_id)
+          AND (SELECT true FROM card_links WHERE other_id = asked.card_id AND kind = 'blocked_by' LIMIT 1) IS NULL
+    ) candidates
+    WHERE place_in_gap = 1 AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
+$$;
+
+CREATE OR REPLACE FUNCTION make_simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _positions bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _left memberships[];
+BEGIN
+    PERFORM begin_together(_card_ids, _actors);
+    WITH changed AS (
+        UPDATE memberships m SET
+            position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
+            left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
+        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position)
+        WHERE m.card_id = asked.card_id AND left_at IS NULL AND (m.column_id, m.position) <> (asked.column_id, asked.position)
+        RETURNING m
+    )
+    SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+    SELECT board_id, _column_ids[n], card_id, _positions[n], left_at, _actors[n] FROM unnest(_left), array_position(_card_ids, card_id) AS n;
+    PERFORM end_together();
 END $$;
 
 -- source: db/functions/mail/notification_mail.sql
@@ -5759,13 +5961,20 @@ END $$;
 -- Every move comes here, and one of a card that blocks nothing costs one index probe. record_membership has locked the board's row.
 CREATE OR REPLACE FUNCTION follow_moved_blocker() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT importing() THEN
-        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]) FROM card_links WHERE other_id = NEW.card_id AND kind = 'blocked_by' LIMIT 1;
+    IF importing() THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'INSERT' THEN
+        PERFORM refresh_blockers(board_id, ARRAY[card_id]) FROM new_rows n
+        WHERE left_at IS NULL AND (SELECT true FROM card_links WHERE other_id = n.card_id AND kind = 'blocked_by' LIMIT 1);
+    ELSE
+        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]);
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER follow_blocker AFTER INSERT OR UPDATE OF card_id, column_id ON memberships
+CREATE OR REPLACE TRIGGER follow_blocker_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_moved_blocker();
+CREATE OR REPLACE TRIGGER follow_blocker AFTER UPDATE OF card_id, column_id ON memberships
     FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION follow_moved_blocker();
 
 -- For a card, a column or a board that is archived or restored, and a column that changes its kind.
@@ -6295,8 +6504,8 @@ CREATE OR REPLACE FUNCTION record_changes(_changes new_change[]) RETURNS void LA
 BEGIN
     IF cardinality(_changes) > 0 AND NOT importing() THEN
         INSERT INTO changes (board_id, card_id, field, old_value, new_value, old_id, new_id, rev, command, actor_id, actor_name)
-        SELECT *, current_command(), current_actor(), coalesce(current_token(), current_actor_name())
-        FROM (SELECT c.*, announce(c.board_id, ARRAY[c.card_id]) AS rev FROM unnest(_changes) c) announced
+        SELECT *, coalesce(current_token(actor_id), current_actor_name())
+        FROM (SELECT c.*, announce(board_id, ARRAY[card_id]) AS rev, command_for(card_id), actor_for(card_id) AS actor_id FROM unnest(_changes) c) announced
         WHERE rev IS NOT NULL;
     END IF;
 END $$;
@@ -6596,13 +6805,13 @@ CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF name, removed_at ON fiel
 CREATE OR REPLACE FUNCTION record_membership() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     NEW.rev := announce(NEW.board_id, ARRAY[NEW.card_id]);
-    NEW.command := current_command();
+    NEW.command := command_for(NEW.card_id);
     NEW.updated_at := date_trunc('milliseconds', NEW.entered_at);
     IF current_automation() IS NOT NULL THEN
         NEW.moved_by := NULL;
         NEW.moved_by_name := current_automation();
-    ELSIF current_token() IS NOT NULL THEN
-        NEW.moved_by_name := current_token();
+    ELSIF current_token(NEW.moved_by) IS NOT NULL THEN
+        NEW.moved_by_name := current_token(NEW.moved_by);
     END IF;
     RETURN NEW;
 END $$;
@@ -6610,18 +6819,23 @@ END $$;
 CREATE OR REPLACE TRIGGER record_insert BEFORE INSERT ON memberships
     FOR EACH ROW WHEN (NEW.command IS NULL) EXECUTE FUNCTION record_membership();
 
--- Reordering overwrites a position, so it needs a row of its own.
-CREATE OR REPLACE FUNCTION record_position() RETURNS trigger LANGUAGE plpgsql AS $$
+-- Reordering overwrites a position, so it needs a row of its own. The join is a full one, as in record_card_updates.
+CREATE OR REPLACE FUNCTION record_positions() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _changes new_change[];
 BEGIN
-    IF NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position) THEN
-        PERFORM record_changes(ARRAY[new_change(
-            NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
-            OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
+    SELECT array_agg(new_change(n.board_id, n.card_id, CASE WHEN n.respacings = o.respacings THEN 'position' ELSE 'spacing' END,
+                                o.position::text, n.position::text, o.column_id, n.column_id))
+    INTO _changes FROM old_rows o FULL JOIN new_rows n USING (id)
+    WHERE n.left_at IS NULL AND (o.column_id, o.position) IS DISTINCT FROM (n.column_id, n.position);
+    IF _changes IS NOT NULL THEN
+        PERFORM record_changes(_changes);
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER record_position AFTER UPDATE OF column_id, position ON memberships FOR EACH ROW EXECUTE FUNCTION record_position();
+CREATE OR REPLACE TRIGGER record_positions AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION record_positions();
 
 -- The column that the card was in before this membership, on any board.
 CREATE OR REPLACE FUNCTION previous_column(m memberships) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
@@ -6840,7 +7054,7 @@ BEGIN
     PERFORM add_to_inboxes(merge_batches(_items));
 END $$;
 
--- A new date is reminded of afresh, and what was said of the old one is no longer true.
+-- A new date is reminded of afresh, and what was said of the old one is no longer true. Nothing was said of a distant one.
 CREATE OR REPLACE FUNCTION reset_reminders() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM reminders WHERE card_id = NEW.id AND due_date = OLD.due_date;
@@ -6849,7 +7063,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER reset_reminders AFTER UPDATE OF due_date ON cards
-    FOR EACH ROW WHEN (OLD.due_date IS NOT NULL AND OLD.due_date IS DISTINCT FROM NEW.due_date) EXECUTE FUNCTION reset_reminders();
+    FOR EACH ROW WHEN (OLD.due_date <= current_date + 3 AND OLD.due_date IS DISTINCT FROM NEW.due_date) EXECUTE FUNCTION reset_reminders();
 
 -- An import is not news, so the reminders that it would cause at once count as given.
 CREATE OR REPLACE FUNCTION skip_imported_reminders() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -9440,6 +9654,38 @@ BEGIN
     END LOOP;
 END $$;
 
+-- source: db/functions/writes/together.sql
+-- Writes of one kind that share a commit can be made in one statement, each to a card of its own. Triggers then learn
+-- from a card whose write it was. Anything else that the statement changes has no actor.
+
+-- Makes each card a command, counting from the current one. The setting reads " 7:2:41 9:3:40": card, command, actor.
+CREATE OR REPLACE FUNCTION begin_together(_card_ids bigint[], _actors bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _command bigint := current_command();
+    _words   text := set_config('laneway.actor', '', true);
+BEGIN
+    FOR _i IN 1..cardinality(_card_ids) LOOP
+        _words := _words || concat(' ', _card_ids[_i], ':', _command + _i - 1, ':', _actors[_i]);
+    END LOOP;
+    _words := set_config('laneway.together', _words, true);
+END $$;
+
+CREATE OR REPLACE FUNCTION end_together() RETURNS text LANGUAGE sql AS $$
+    SELECT set_config('laneway.together', '', true)
+$$;
+
+CREATE OR REPLACE FUNCTION together_word(_card_id bigint, _place integer) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT nullif(split_part(split_part(split_part(current_setting('laneway.together', true), ' ' || _card_id || ':', 2), ' ', 1), ':', _place), '')::bigint
+$$;
+
+CREATE OR REPLACE FUNCTION command_for(_card_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT coalesce(together_word(_card_id, 1), current_command())
+$$;
+
+CREATE OR REPLACE FUNCTION actor_for(_card_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT coalesce(together_word(_card_id, 2), current_actor())
+$$;
+
 -- source: db/functions/writes/touched_boards.sql
 -- The board of a row in boards, in comments, or in any table with a board_id.
 CREATE OR REPLACE FUNCTION board_of(_table text, _id bigint) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
@@ -10176,17 +10422,18 @@ END $$;
 CREATE OR REPLACE TRIGGER watch_created AFTER INSERT ON cards
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_created_card();
 
--- source: db/functions/webhooks/webhook_cursors.sql
--- Each webhook follows its board's record after the commit, with a cursor.
-
--- All that a write does for a webhook is to add a job.
-CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
+-- A comment that a sync or a copy brings is not its author's doing.
+CREATE OR REPLACE FUNCTION watch_commented_card() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM wake_webhook(id, now()) FROM webhooks WHERE board_id = NEW.id AND NOT paused;
+    PERFORM start_watching_each(array_agg(card_id), array_agg(author_id)) FROM new_rows WHERE author_id = actor_for(card_id);
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH ROW EXECUTE FUNCTION wake_webhooks_of_board();
+CREATE OR REPLACE TRIGGER watch_commented AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_commented_card();
+
+-- source: db/functions/webhooks/webhook_cursors.sql
+-- Each webhook follows its board's record after the commit, with a cursor. A write does nothing for it.
 
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
@@ -10194,7 +10441,7 @@ DECLARE
     _places record_place[];
 BEGIN
     PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
-    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _places
+    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 100) INTO _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
     PERFORM make_deliveries(_webhook_id, rev, command, card_id) FROM unnest(_places);
     RETURN _places IS NOT NULL;

@@ -35,10 +35,15 @@ type Accounts struct {
 
 	db       *postgres.DB
 	provider *provider
+	sessions *postgres.Lookup[int64, dbgen.SessionFindEachRow]
+	tokens   *postgres.Lookup[[]byte, dbgen.TokenUseEachRow]
 }
 
 func New(db *postgres.DB, options Options) *Accounts {
-	return &Accounts{Options: options, db: db, provider: newProvider(options.SignOn, options.PublicURL.String()+"/sso", options.Log)}
+	return &Accounts{
+		Options: options, db: db, provider: newProvider(options.SignOn, options.PublicURL.String()+"/sso", options.Log),
+		sessions: postgres.NewLookup(db, findSessions), tokens: postgres.NewLookup(db, useTokens),
+	}
 }
 
 func (a *Accounts) Register(to *api.API) {

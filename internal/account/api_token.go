@@ -90,7 +90,7 @@ func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothin
 }
 
 func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {
-	row, err := a.db.Quick.TokenUse(ctx, api.HashSecret(secret))
+	row, err := a.tokens.Get(ctx, api.HashSecret(secret))
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.ErrUnauthenticated
 	} else if row.Paused {
@@ -99,6 +99,11 @@ func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api
 	return api.Caller{
 		UserID: row.UserID, CredentialID: row.ID, TokenName: row.Name, ReadOnly: row.ReadOnly, BoardIDs: row.BoardIDs, ExpiresAt: row.ExpiresAt,
 	}, err
+}
+
+func useTokens(ctx context.Context, q *dbgen.Queries, hashes [][]byte) (map[int]dbgen.TokenUseEachRow, error) {
+	rows, err := q.TokenUseEach(ctx, hashes)
+	return api.ByKey(rows, func(row dbgen.TokenUseEachRow) int { return int(row.Index) }), err
 }
 
 func newToken(row dbgen.APIToken) Token {

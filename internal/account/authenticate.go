@@ -65,14 +65,19 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, 
 }
 
 func (a *Accounts) authenticateSession(ctx context.Context, parsed claims) (api.Caller, error) {
-	paused, err := a.db.Quick.SessionIsPaused(ctx, dbgen.SessionIsPausedParams{ID: parsed.SessionID, UserID: parsed.UserID})
+	session, err := a.sessions.Get(ctx, parsed.SessionID)
 	switch {
-	case errors.Is(err, pgx.ErrNoRows):
+	case errors.Is(err, pgx.ErrNoRows), err == nil && session.UserID != parsed.UserID:
 		return api.Caller{}, api.ErrUnauthenticated
 	case err != nil:
 		return api.Caller{}, err
-	case paused:
+	case session.Paused:
 		err = api.ErrSecondFactorRequired
 	}
 	return api.Caller{UserID: parsed.UserID, CredentialID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, err
+}
+
+func findSessions(ctx context.Context, q *dbgen.Queries, ids []int64) (map[int]dbgen.SessionFindEachRow, error) {
+	rows, err := q.SessionFindEach(ctx, ids)
+	return api.ByKey(rows, func(row dbgen.SessionFindEachRow) int { return int(row.Index) }), err
 }

@@ -144,3 +144,12 @@ func Map[Row, T any](rows []Row, convert func(Row) T) []T {
 	}
 	return converted
 }
+
+// ByKey finds each row by its key.
+func ByKey[Row any, Key comparable](rows []Row, key func(Row) Key) map[Key]Row {
+	found := make(map[Key]Row, len(rows))
+	for _, row := range rows {
+		found[key(row)] = row
+	}
+	return found
+}

@@ -3,54 +3,27 @@ package automation
 import (
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/time/rate"
-
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/postgres"
 )
 
 const (
-	lookEvery = 250 * time.Millisecond
 	// Boards take turns side by side, so one that is locked, or has a backlog, holds up no other.
 	boardsAtOnce = 4
 	longestTurn  = time.Second
 )
 
-// FollowEvents runs rules on what happens to cards, until ctx ends. It finds its work by the boards' revisions,
-// since a job for each commit would slow every move. All instances run it.
+// FollowEvents runs rules on what happens to cards, until ctx ends.
 func FollowEvents(ctx context.Context, db *postgres.DB, log *slog.Logger) {
-	warning := rate.Sometimes{Interval: 10 * time.Second}
-	report := func(err error) {
-		if err != nil && ctx.Err() == nil {
-			warning.Do(func() { log.WarnContext(ctx, "cannot run the boards' rules", "error", err) })
-		}
-	}
-	var inTurn sync.Map // of cursors' ids
-	var turns errgroup.Group
-	turns.SetLimit(boardsAtOnce)
-	for {
-		select {
-		case <-ctx.Done():
-			_ = turns.Wait() // each reports its own error
-			return
-		case <-time.After(lookEvery):
-		}
-		cursors, err := db.RuleListCursorsBehind(ctx)
-		report(err)
-		for _, cursor := range cursors {
-			if _, taken := inTurn.LoadOrStore(cursor.ID, true); !taken {
-				turns.Go(func() error {
-					defer inTurn.Delete(cursor.ID)
-					report(takeTurn(ctx, db, cursor.ID, cursor.BoardID))
-					return nil
-				})
-			}
-		}
-	}
+	jobs.Follower[dbgen.RuleListCursorsBehindRow]{
+		Warning: "cannot run the boards' rules", Find: db.RuleListCursorsBehind, AtOnce: boardsAtOnce,
+		Do: func(ctx context.Context, cursor dbgen.RuleListCursorsBehindRow) error {
+			return takeTurn(ctx, db, cursor.ID, cursor.BoardID)
+		},
+	}.Run(ctx, log)
 }
 
 // takeTurn works until the cursor has caught up, or its time is over. A step that fails leaves the cursor for the next turn.

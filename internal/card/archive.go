@@ -57,8 +57,8 @@ func restoreCards(ctx context.Context, ids []int64) postgres.Step {
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Run(ctx, h.db, api.Touches(ctx, "cards", in.ID).WithTrees(true), requireMatch(in.ID),
-		postgres.Statement((*dbgen.Queries).CardDelete, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})))
+	step := postgres.Statement((*dbgen.Queries).CardDelete, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})
+	return api.Done(postgres.Run(ctx, h.db, api.Touches(ctx, "cards", in.ID).WithTrees(true), ifMatching(ctx, in.ID, step)...))
 }
 
 func (h handlers) listArchived(ctx context.Context, in *archiveListInput) (*api.Reply[ArchivePage], error) {

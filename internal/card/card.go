@@ -65,13 +65,13 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*cardOutput, error) 
 
 // change is like write, but first checks the card's version against the request's If-Match.
 func (h handlers) change(ctx context.Context, touches postgres.Touches, step postgres.Step) (*cardOutput, error) {
-	return h.write(ctx, touches, requireMatch(touches.Rows[0].ID), step)
+	return h.write(ctx, touches, ifMatching(ctx, touches.Rows[0].ID, step)...)
 }
 
 // write answers with the first card in touches, as the steps left it.
 func (h handlers) write(ctx context.Context, touches postgres.Touches, steps ...postgres.Step) (*cardOutput, error) {
 	var card api.CardDetail
-	err := postgres.Run(ctx, h.db, touches, append(steps, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card), postgres.Reply(&card))...)
+	err := postgres.Run(ctx, h.db, touches, append(steps, cardLoader.Load(&cardKey{touches.Rows[0].ID, touches.Actor}, &card), postgres.Reply(&card))...)
 	return answer(card, api.OrNotFound(err, "card"))
 }
 

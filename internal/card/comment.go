@@ -1,9 +1,12 @@
 package card
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -92,7 +95,7 @@ func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err
 		}
-		comments, err := readComments(ctx, q, in.Order, ask)
+		comments, err := listComments(ctx, q, in.Order, ask)
 		if err != nil {
 			return CommentPage{}, err
 		}
@@ -101,30 +104,31 @@ func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.
 	}))
 }
 
-func readComments(ctx context.Context, q *dbgen.Queries, order string, ask dbgen.CommentListOldestParams) ([]Comment, error) {
+func listComments(ctx context.Context, q *dbgen.Queries, order string, ask dbgen.CommentListOldestParams) ([]Comment, error) {
 	if order == "latest" {
 		rows, err := q.CommentListLatest(ctx, dbgen.CommentListLatestParams(ask))
-		return api.Map(rows, func(row dbgen.CommentListLatestRow) Comment { return newComment(dbgen.CommentGetRow(row)) }), err
+		return api.Map(rows, func(row dbgen.CommentListLatestRow) Comment { return commentOf(dbgen.CommentGetEachRow(row)) }), err
 	}
 	rows, err := q.CommentListOldest(ctx, ask)
-	return api.Map(rows, func(row dbgen.CommentListOldestRow) Comment { return newComment(dbgen.CommentGetRow(row)) }), err
+	return api.Map(rows, func(row dbgen.CommentListOldestRow) Comment { return commentOf(dbgen.CommentGetEachRow(row)) }), err
 }
 
 func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {
-	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "cards", in.ID), &in.Body.Body); err != nil {
+	touches := api.Touches(ctx, "cards", in.ID)
+	if err := api.CheckMarkdown(ctx, h.db, touches, &in.Body.Body); err != nil {
 		return nil, err
 	}
-	create := func(ctx context.Context, q *dbgen.Queries) (Comment, error) {
-		if err := requireMatch(in.ID)(ctx, q); err != nil {
-			return Comment{}, err
-		}
-		id, err := q.CommentCreate(ctx, dbgen.CommentCreateParams{Actor: api.UserID(ctx), CardID: in.ID, Body: in.Body.Body})
-		if err != nil {
-			return Comment{}, err
-		}
-		return readComment(ctx, q, id)
+	added := &newComment{CommentCreateParams: dbgen.CommentCreateParams{Actor: touches.Actor, CardID: in.ID, Body: in.Body.Body}}
+	var step postgres.Step = postgres.Command(func(ctx context.Context, q *dbgen.Queries) (err error) {
+		added.id, err = q.CommentCreate(ctx, added.CommentCreateParams)
+		return err
+	})
+	if isPlain(added.Body) {
+		touches.Brief, step = true, commentJoiner.Or(step, added)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "cards", in.ID), create))
+	var comment Comment
+	err := postgres.Run(ctx, h.db, touches, append(ifMatching(ctx, in.ID, step), commentLoader.Load(&added.id, &comment), postgres.Reply(&comment))...)
+	return api.Answer(comment, err)
 }
 
 func (h handlers) editComment(ctx context.Context, in *editCommentInput) (*api.Reply[Comment], error) {
@@ -143,17 +147,27 @@ func (h handlers) deleteComment(ctx context.Context, in *api.PathID) (*api.Nothi
 	}))
 }
 
-func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, error) {
-	row, err := q.CommentGet(ctx, id)
+var commentLoader = &postgres.Loader[int64, Comment]{Read: readComments}
+
+func readComments(ctx context.Context, q *dbgen.Queries, ids []int64) (map[int64]Comment, error) {
+	rows, err := q.CommentGetEach(ctx, ids)
 	if err != nil {
-		return Comment{}, err
+		return nil, err
 	}
-	comments := []Comment{newComment(row)}
+	comments := api.Map(rows, commentOf)
 	err = addReactions(ctx, q, comments)
-	return comments[0], err
+	return api.ByKey(comments, func(c Comment) int64 { return c.ID }), err
 }
 
-func newComment(row dbgen.CommentGetRow) Comment {
+func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, error) {
+	comments, err := readComments(ctx, q, []int64{id})
+	if len(comments) == 0 {
+		err = cmp.Or(err, pgx.ErrNoRows)
+	}
+	return comments[id], err
+}
+
+func commentOf(row dbgen.CommentGetEachRow) Comment {
 	c := row.Comment
 	return Comment{ID: c.ID, CardID: c.CardID, AuthorID: c.AuthorID, AuthorName: row.Author, Body: c.Body, CreatedAt: c.CreatedAt, EditedAt: c.EditedAt}
 }

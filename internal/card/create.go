@@ -61,14 +61,26 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 	if err := api.CheckMarkdown(ctx, h.db, touches, &in.Body.Description); err != nil {
 		return nil, err
 	}
-	params := dbgen.CardCreateParams{Actor: api.UserID(ctx), Cards: api.JSON(cards)}
-	return answer(postgres.Write(ctx, h.db, touches, func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
+	made := &cardKey{user: touches.Actor}
+	params := dbgen.CardCreateParams{Actor: made.user, Cards: api.JSON(cards)}
+	var step postgres.Step = postgres.Command(func(ctx context.Context, q *dbgen.Queries) error {
 		ids, err := q.CardCreate(ctx, params)
-		if err != nil {
-			return api.CardDetail{}, err
+		if err == nil {
+			made.card = ids[0]
 		}
-		return readCard(ctx, q, ids[0])
-	}))
+		return err
+	})
+	if in.Body.standsAlone() {
+		touches.Brief, step = true, createJoiner.Or(step, newCard{cards[0], made})
+	}
+	var card api.CardDetail
+	err := postgres.Run(ctx, h.db, touches, step, cardLoader.Load(made, &card), postgres.Reply(&card))
+	return answer(card, err)
+}
+
+// standsAlone reports that making the card changes no other, and tells nobody.
+func (c *NewCard) standsAlone() bool {
+	return c.ParentID == nil && c.Share == nil && c.TemplateID == nil && c.AssigneeIDs == nil && isPlain(c.Description)
 }
 
 func (h handlers) createMany(ctx context.Context, in *idempotentInput[BatchCreate]) (*batchOutput, error) {

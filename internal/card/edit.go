@@ -3,6 +3,7 @@ package card
 import (
 	"context"
 	"net/http"
+	"reflect"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -34,6 +35,10 @@ type Changes struct {
 
 func (c *Changes) editsText() bool { return c.Title.Value != nil || c.Description.Sent }
 func (c *Changes) relinks() bool   { return c.ParentID.Sent || c.Share.Sent }
+
+func (c *Changes) setsOnlyShortFields() bool {
+	return !c.editsText() && !c.relinks() && c.Fields == nil && reflect.ValueOf(c.Tags).IsZero()
+}
 
 type CardPatch struct {
 	api.MergeOptions
@@ -72,6 +77,10 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 		return nil, api.Invalid("base and set_aside need merge to be true, and one version.")
 	}
 	var apply postgres.Command = func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) }
+	if versions == nil && in.Body.setsOnlyShortFields() {
+		edit := shortEdit{touches.Actor, in.ID, api.JSON(in.Body.ShortFields)}
+		return h.write(ctx, touches.WithBrief(true), editJoiner.Or(apply, edit))
+	}
 	return api.SaveMerging(ctx, h.db, merge, func() (*cardOutput, error) { return h.write(ctx, touches, apply) })
 }
 

@@ -92,12 +92,14 @@ func (h handlers) move(ctx context.Context, in *moveInput) (*moveOutput, error) 
 			moved.Undo = &Destination{ColumnID: undo[0].ColumnID, Revert: undo[0].Revert}
 		})
 	} else { // the commonest write of all, with no JSON and no round trip of its own
-		step = postgres.Statement((*dbgen.Queries).CardMove, dbgen.CardMoveParams{
-			Actor: actor, CardID: in.ID, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID,
-		})
+		params := dbgen.CardMoveParams{Actor: actor, CardID: in.ID, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID}
+		step = postgres.Statement((*dbgen.Queries).CardMove, params)
+		if to.BeforeID == nil || to.AfterID == nil {
+			step = moveJoiner.Or(step, params)
+		}
 	}
-	err := postgres.Run(ctx, h.db, touchesMoves(ctx, moves),
-		requireMatch(in.ID), step, cardLoader.Load(cardKey{in.ID, actor}, &moved.CardDetail), postgres.Reply(&moved))
+	err := postgres.Run(ctx, h.db, touchesMoves(ctx, moves).WithBrief(to.Revert == nil),
+		append(ifMatching(ctx, in.ID, step), cardLoader.Load(&cardKey{in.ID, actor}, &moved.CardDetail), postgres.Reply(&moved))...)
 	return &moveOutput{ETag: etagOf(moved.Version), Body: moved}, api.OrNotFound(err, "card")
 }
 

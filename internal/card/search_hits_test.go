@@ -76,9 +76,10 @@ func TestSearchFindsCommentsNotesAndFiles(t *testing.T) {
 
 // addFillers adds 4,000 cards, and indexes them.
 func addFillers(app *testkit.Instance, board testkit.Board) {
-	app.SQL.Exec(`WITH added AS (INSERT INTO cards (board_id, number, title) SELECT $1, 10 + n, 'filler ' || n FROM generate_series(1, 4000) n RETURNING id)
-		INSERT INTO memberships (board_id, column_id, card_id, position) SELECT $1, $2, id, id << 20 FROM added`, board.ID, board.Done)
-	app.SQL.Exec("UPDATE card_texts SET indexed = true WHERE NOT indexed")
+	for first := 1; first < 4000; first += 400 { // few enough to be indexed at once, which leaves no dead rows to read
+		app.SQL.Exec(`WITH added AS (INSERT INTO cards (board_id, number, title) SELECT $1, 10 + n, 'filler ' || n FROM generate_series($3::integer, $3 + 399) n RETURNING id)
+			INSERT INTO memberships (board_id, column_id, card_id, position) SELECT $1, $2, id, id << 20 FROM added`, board.ID, board.Done, first)
+	}
 	app.SQL.Exec("VACUUM ANALYZE cards, card_texts")
 }
 

@@ -32,15 +32,16 @@ func (in *editInput) acceptedVersions() ([]int64, error) {
 	return []int64{}, nil
 }
 
-// requireMatch is the first step of a write to a card. Without If-Match it sends no query.
-func requireMatch(cardID int64) postgres.Command {
-	return func(ctx context.Context, q *dbgen.Queries) error {
-		if api.IfMatch(ctx) == "" {
-			return nil
-		}
+// ifMatching puts the check of the request's If-Match, if it has one, before a step on a card.
+func ifMatching(ctx context.Context, cardID int64, step postgres.Step) []postgres.Step {
+	if api.IfMatch(ctx) == "" {
+		return []postgres.Step{step}
+	}
+	var check postgres.Command = func(ctx context.Context, q *dbgen.Queries) error {
 		current, err := readCard(ctx, q, cardID)
 		return cmp.Or(err, checkIfMatch(ctx, current))
 	}
+	return []postgres.Step{check, step}
 }
 
 func checkIfMatch(ctx context.Context, current api.CardDetail) error {

@@ -104,6 +104,22 @@ func (q *Queries) CardCreate(ctx context.Context, arg CardCreateParams) ([]int64
 	return column_1, err
 }
 
+const cardCreateTogether = `-- name: CardCreateTogether :one
+SELECT create_cards(NULL, $1, NULL, $2::bigint[])::bigint[]
+`
+
+type CardCreateTogetherParams struct {
+	Cards  []byte
+	Actors []int64
+}
+
+func (q *Queries) CardCreateTogether(ctx context.Context, arg CardCreateTogetherParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, cardCreateTogether, arg.Cards, arg.Actors)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const cardDelete = `-- name: CardDelete :exec
 SELECT delete_card($1, $2)
 `
@@ -173,17 +189,32 @@ func (q *Queries) CardEditEach(ctx context.Context, arg CardEditEachParams) ([]i
 }
 
 const cardEditMany = `-- name: CardEditMany :exec
-SELECT edit_card($1, id, $2) FROM unnest($3::bigint[]) AS id
+SELECT edit_cards($1, $2::bigint[], $3)
 `
 
 type CardEditManyParams struct {
 	Actor   int64
-	Patch   []byte
 	CardIDs []int64
+	Patch   []byte
 }
 
 func (q *Queries) CardEditMany(ctx context.Context, arg CardEditManyParams) error {
-	_, err := q.db.Exec(ctx, cardEditMany, arg.Actor, arg.Patch, arg.CardIDs)
+	_, err := q.db.Exec(ctx, cardEditMany, arg.Actor, arg.CardIDs, arg.Patch)
+	return err
+}
+
+const cardEditTogether = `-- name: CardEditTogether :exec
+SELECT edit_together($1::bigint[], $2::bigint[], $3::jsonb[])
+`
+
+type CardEditTogetherParams struct {
+	Actors  []int64
+	CardIDs []int64
+	Patches [][]byte
+}
+
+func (q *Queries) CardEditTogether(ctx context.Context, arg CardEditTogetherParams) error {
+	_, err := q.db.Exec(ctx, cardEditTogether, arg.Actors, arg.CardIDs, arg.Patches)
 	return err
 }
 
@@ -307,6 +338,31 @@ func (q *Queries) CardMove(ctx context.Context, arg CardMoveParams) error {
 		arg.AfterID,
 	)
 	return err
+}
+
+const cardMoveTogether = `-- name: CardMoveTogether :one
+SELECT move_together($1::bigint[], $2::bigint[], $3::bigint[], $4::text[], $5::bigint[])::jsonb
+`
+
+type CardMoveTogetherParams struct {
+	Actors    []int64
+	CardIDs   []int64
+	ColumnIDs []int64
+	Sides     []string
+	AnchorIDs []int64
+}
+
+func (q *Queries) CardMoveTogether(ctx context.Context, arg CardMoveTogetherParams) ([]byte, error) {
+	row := q.db.QueryRow(ctx, cardMoveTogether,
+		arg.Actors,
+		arg.CardIDs,
+		arg.ColumnIDs,
+		arg.Sides,
+		arg.AnchorIDs,
+	)
+	var column_1 []byte
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const cardRestore = `-- name: CardRestore :exec

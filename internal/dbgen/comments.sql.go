@@ -27,6 +27,23 @@ func (q *Queries) CommentCreate(ctx context.Context, arg CommentCreateParams) (i
 	return column_1, err
 }
 
+const commentCreateTogether = `-- name: CommentCreateTogether :one
+SELECT comment_together($1::bigint[], $2::bigint[], $3::text[])::bigint[]
+`
+
+type CommentCreateTogetherParams struct {
+	Actors  []int64
+	CardIDs []int64
+	Bodies  []string
+}
+
+func (q *Queries) CommentCreateTogether(ctx context.Context, arg CommentCreateTogetherParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, commentCreateTogether, arg.Actors, arg.CardIDs, arg.Bodies)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const commentDelete = `-- name: CommentDelete :exec
 SELECT delete_comment($1, $2)
 `
@@ -56,32 +73,45 @@ func (q *Queries) CommentEdit(ctx context.Context, arg CommentEditParams) error 
 	return err
 }
 
-const commentGet = `-- name: CommentGet :one
+const commentGetEach = `-- name: CommentGetEach :many
 SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.id = $1
+WHERE c.id = ANY ($1::bigint[])
 `
 
-type CommentGetRow struct {
+type CommentGetEachRow struct {
 	Comment Comment
 	Author  string
 }
 
-func (q *Queries) CommentGet(ctx context.Context, id int64) (CommentGetRow, error) {
-	row := q.db.QueryRow(ctx, commentGet, id)
-	var i CommentGetRow
-	err := row.Scan(
-		&i.Comment.ID,
-		&i.Comment.CardID,
-		&i.Comment.AuthorID,
-		&i.Comment.AuthorName,
-		&i.Comment.Body,
-		&i.Comment.CreatedAt,
-		&i.Comment.EditedAt,
-		&i.Comment.SearchText,
-		&i.Author,
-	)
-	return i, err
+func (q *Queries) CommentGetEach(ctx context.Context, ids []int64) ([]CommentGetEachRow, error) {
+	rows, err := q.db.Query(ctx, commentGetEach, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CommentGetEachRow{}
+	for rows.Next() {
+		var i CommentGetEachRow
+		if err := rows.Scan(
+			&i.Comment.ID,
+			&i.Comment.CardID,
+			&i.Comment.AuthorID,
+			&i.Comment.AuthorName,
+			&i.Comment.Body,
+			&i.Comment.CreatedAt,
+			&i.Comment.EditedAt,
+			&i.Comment.SearchText,
+			&i.Author,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const commentListLatest = `-- name: CommentListLatest :many

@@ -76,6 +76,38 @@ func (q *Queries) SessionEndOthers(ctx context.Context, credentialID int64) erro
 	return err
 }
 
+const sessionFindEach = `-- name: SessionFindEach :many
+SELECT (asked.n - 1)::integer AS index, c.user_id, c.paused
+FROM unnest($1::bigint[]) WITH ORDINALITY AS asked (id, n) JOIN credentials c ON c.id = asked.id
+WHERE c.expires_at > now()
+`
+
+type SessionFindEachRow struct {
+	Index  int32
+	UserID int64
+	Paused bool
+}
+
+func (q *Queries) SessionFindEach(ctx context.Context, ids []int64) ([]SessionFindEachRow, error) {
+	rows, err := q.db.Query(ctx, sessionFindEach, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []SessionFindEachRow{}
+	for rows.Next() {
+		var i SessionFindEachRow
+		if err := rows.Scan(&i.Index, &i.UserID, &i.Paused); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sessionIsFromProvider = `-- name: SessionIsFromProvider :one
 SELECT EXISTS (SELECT FROM credentials WHERE secret_hash = $1 AND user_id = $2 AND issuer = $3 AND expires_at > now())
 `
@@ -91,22 +123,6 @@ func (q *Queries) SessionIsFromProvider(ctx context.Context, arg SessionIsFromPr
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
-}
-
-const sessionIsPaused = `-- name: SessionIsPaused :one
-SELECT paused FROM credentials WHERE id = $1 AND user_id = $2 AND expires_at > now()
-`
-
-type SessionIsPausedParams struct {
-	ID     int64
-	UserID int64
-}
-
-func (q *Queries) SessionIsPaused(ctx context.Context, arg SessionIsPausedParams) (bool, error) {
-	row := q.db.QueryRow(ctx, sessionIsPaused, arg.ID, arg.UserID)
-	var paused bool
-	err := row.Scan(&paused)
-	return paused, err
 }
 
 const sessionList = `-- name: SessionList :many

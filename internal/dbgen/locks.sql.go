@@ -50,6 +50,38 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 	return column_1, err
 }
 
+const locksFindEach = `-- name: LocksFindEach :many
+SELECT touched_boards(actor, '{cards,columns}', ARRAY[($1::bigint[])[n], ($2::bigint[])[n]], false)::bigint[]
+FROM unnest($3::bigint[]) WITH ORDINALITY AS asked (actor, n) ORDER BY n
+`
+
+type LocksFindEachParams struct {
+	CardIDs   []int64
+	ColumnIDs []int64
+	Actors    []int64
+}
+
+// An id of 0 is none.
+func (q *Queries) LocksFindEach(ctx context.Context, arg LocksFindEachParams) ([][]int64, error) {
+	rows, err := q.db.Query(ctx, locksFindEach, arg.CardIDs, arg.ColumnIDs, arg.Actors)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := [][]int64{}
+	for rows.Next() {
+		var column_1 []int64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const rowAuthorizeEditor = `-- name: RowAuthorizeEditor :exec
 SELECT authorize($1, board_of($2::text, $3), 'editor', rtrim($2::text, 's'))
 `

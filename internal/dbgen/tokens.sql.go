@@ -108,18 +108,23 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 	return items, nil
 }
 
-const tokenUse = `-- name: TokenUse :one
+const tokenUseEach = `-- name: TokenUseEach :many
 WITH token AS (
-    SELECT c.id, c.user_id, c.name, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
-    WHERE c.secret_hash = $1 AND c.kind IN ('read', 'write') AND c.expires_at > now()
+    SELECT asked.n, c.id, c.user_id, c.name, c.kind, c.expires_at, c.board_ids, c.paused, c.last_used_at
+    FROM unnest($1::bytea[]) WITH ORDINALITY AS asked (secret_hash, n) JOIN credentials c ON c.secret_hash = asked.secret_hash
+    WHERE c.kind IN ('read', 'write') AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
-    WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'
+    WHERE id = ANY (ARRAY(
+        SELECT due.id FROM credentials due
+        WHERE due.id = ANY (ARRAY(SELECT id FROM token WHERE coalesce(last_used_at, '-infinity') < now() - interval '1 hour'))
+        FOR NO KEY UPDATE SKIP LOCKED))
 )
-SELECT id, user_id, name, (kind = 'read')::boolean AS read_only, expires_at, board_ids, paused FROM token
+SELECT (n - 1)::integer AS index, id, user_id, name, (kind = 'read')::boolean AS read_only, expires_at, board_ids, paused FROM token
 `
 
-type TokenUseRow struct {
+type TokenUseEachRow struct {
+	Index     int32
 	ID        int64
 	UserID    int64
 	Name      string
@@ -129,18 +134,32 @@ type TokenUseRow struct {
 	Paused    bool
 }
 
-// Notes the use at most once an hour, so that reading stays free of writes.
-func (q *Queries) TokenUse(ctx context.Context, secretHash []byte) (TokenUseRow, error) {
-	row := q.db.QueryRow(ctx, tokenUse, secretHash)
-	var i TokenUseRow
-	err := row.Scan(
-		&i.ID,
-		&i.UserID,
-		&i.Name,
-		&i.ReadOnly,
-		&i.ExpiresAt,
-		&i.BoardIDs,
-		&i.Paused,
-	)
-	return i, err
+// Notes each use at most once an hour, so that reading stays free of writes. It waits for no row, since other tokens would wait too.
+func (q *Queries) TokenUseEach(ctx context.Context, secretHashes [][]byte) ([]TokenUseEachRow, error) {
+	rows, err := q.db.Query(ctx, tokenUseEach, secretHashes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []TokenUseEachRow{}
+	for rows.Next() {
+		var i TokenUseEachRow
+		if err := rows.Scan(
+			&i.Index,
+			&i.ID,
+			&i.UserID,
+			&i.Name,
+			&i.ReadOnly,
+			&i.ExpiresAt,
+			&i.BoardIDs,
+			&i.Paused,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

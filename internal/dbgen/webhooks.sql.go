@@ -383,6 +383,40 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 	return items, nil
 }
 
+const webhookListBehind = `-- name: WebhookListBehind :many
+SELECT w.id FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id
+WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND NOT w.paused
+`
+
+func (q *Queries) WebhookListBehind(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, webhookListBehind)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhookWake = `-- name: WebhookWake :exec
+SELECT wake_webhook($1, now())
+`
+
+func (q *Queries) WebhookWake(ctx context.Context, webhookID int64) error {
+	_, err := q.db.Exec(ctx, webhookWake, webhookID)
+	return err
+}
+
 const webhookWakeOverdue = `-- name: WebhookWakeOverdue :exec
 SELECT wake_webhook(w.id, now()) FROM webhooks w
 JOIN record_cursors c ON c.webhook_id = w.id

@@ -47,7 +47,7 @@ var planted = []plantedFault{
 	{"the version check is dropped", "card histories", func(r *run, on *instance) {
 		id := r.plainCard()
 		base := *r.owner.cardIn(r.owner.retryCard(on, readCard(id)))
-		defer r.breakRule("write_card_fields", "_versions IS NULL", "true")()
+		defer r.breakRule("write_card_fields", "_versions IS NOT NULL", "false")()
 		r.owner.retryCard(on, retitle(id, base, "first"))
 		r.owner.retryCard(on.next(), retitle(id, base, "second"))
 	}},

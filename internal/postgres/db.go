@@ -82,9 +82,11 @@ type DB struct {
 	server       *serverState
 	counted      counters
 	columnBoards columnBoards
+	briefBoards  *Lookup[Touches, []int64]
 
 	mu     sync.Mutex
 	queues map[string]*queue // by their boards; an entry exists while a goroutine drains it
+	heldUp map[int64]int     // boards whose brief writes stay out of the shared queue
 }
 
 // Open connects to a database that has been migrated.
@@ -118,11 +120,13 @@ func open(ctx context.Context, url, source string, filled bool) (*DB, error) {
 		return nil, err
 	}
 	reads := sharedPool{general, limit.NewSemaphore(readBounds)}
-	return &DB{
+	db := &DB{
 		Queries: dbgen.New(reads), Quick: dbgen.New(general), reads: reads,
 		longWork: limit.NewSemaphore(longBounds), writeShares: limit.NewSemaphore(writeBounds),
-		general: general, writes: writes, jobs: jobs, server: server, queues: map[string]*queue{},
-	}, nil
+		general: general, writes: writes, jobs: jobs, server: server, queues: map[string]*queue{}, heldUp: map[int64]int{},
+	}
+	db.briefBoards = NewLookup(db, findBriefBoards)
+	return db, nil
 }
 
 func openPool(ctx context.Context, url string, server *serverState, size int32, filled bool, settings string) (*pgxpool.Pool, error) {

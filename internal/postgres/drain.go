@@ -16,10 +16,12 @@ const (
 	evictionInterval = time.Second
 )
 
-// submit queues w with the other writes to the same boards, and waits for its outcome.
-func (db *DB) submit(w *write) error {
-	q, ok := db.enqueue(w)
-	if !ok {
+// await puts w in the shared queue or with the other writes to the same boards, and waits for its outcome.
+func (db *DB) await(w *write, shared bool) error {
+	q, ok := db.enqueue(w, shared)
+	if !ok && shared {
+		return errUnshared
+	} else if !ok {
 		return ErrBusy
 	}
 	select {
@@ -33,26 +35,31 @@ func (db *DB) submit(w *write) error {
 	}
 }
 
-func (db *DB) enqueue(w *write) (*queue, bool) {
-	key := fmt.Sprint(w.boards)
-	if len(w.boards) == 0 { // a new board, an account, or a write that is about to be refused
+func (db *DB) enqueue(w *write, shared bool) (*queue, bool) {
+	key, boards := sharedKey, w.boards
+	switch {
+	case shared:
+		boards = nil
+	case len(boards) == 0: // a new board, an account, or a write that is about to be refused
 		key = fmt.Sprintf("%p", w)
+	default:
+		key = fmt.Sprint(boards)
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	q := db.queues[key]
 	if q == nil {
-		q = &queue{boards: w.boards}
+		q = &queue{key: key, boards: boards}
 		db.queues[key] = q
-		go db.drain(key, q)
+		go db.drain(q)
 	}
 	return q, q.add(w)
 }
 
 // drain commits a queue's writes until none is left.
-func (db *DB) drain(key string, q *queue) {
+func (db *DB) drain(q *queue) {
 	pause, lockedOut := time.Duration(0), time.Duration(0)
-	for !db.closeIfEmpty(key, q) {
+	for !db.closeIfEmpty(q) {
 		evict := lockedOut >= evictionInterval
 		if evict {
 			lockedOut = 0
@@ -67,14 +74,21 @@ func (db *DB) drain(key string, q *queue) {
 	}
 }
 
-func (db *DB) closeIfEmpty(key string, q *queue) bool {
+func (db *DB) closeIfEmpty(q *queue) bool {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	empty := q.length() == 0
 	if empty {
-		delete(db.queues, key)
+		db.forgetQueue(q)
 	}
 	return empty
+}
+
+// forgetQueue needs db.mu.
+func (db *DB) forgetQueue(q *queue) {
+	if db.queues[q.key] == q {
+		delete(db.queues, q.key)
+	}
 }
 
 // commitNext runs one batch, or puts it back and returns false if its boards are locked. It takes the
@@ -94,23 +108,28 @@ func (db *DB) commitNext(q *queue, evict bool) (unlocked bool) {
 
 	conn, err := db.writes.Acquire(ctx)
 	batch := q.takeBatch()
-	refusals := make([]error, len(batch))
+	if q.key == sharedKey {
+		batch = db.withoutHeldUp(batch)
+		defer time.AfterFunc(sharedPatience, func() { db.disband(q) }).Stop()
+	}
 	if err != nil {
 		err = errors.Join(ErrBusy, err)
 	} else {
-		err = db.commit(ctx, conn.Conn(), batch, refusals)
+		err = db.commit(ctx, conn.Conn(), batch)
 		if errors.Is(err, errLocked) && evict {
 			err = evictStalledHolders(ctx, conn.Conn(), q.boards)
 		}
 		conn.Release()
 	}
-	if errors.Is(err, errLocked) {
+	if q.key == sharedKey && mayUnshare(err, batch) {
+		err = errUnshared
+	} else if errors.Is(err, errLocked) {
 		q.putBack(batch)
 		return false
 	}
-	for i, w := range batch {
+	for _, w := range batch {
 		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
-		w.done <- cmp.Or(err, refusals[i])
+		w.done <- cmp.Or(err, w.refusal)
 	}
 	return true
 }

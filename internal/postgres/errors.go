@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -111,6 +112,21 @@ func refuse(status int, code, message string) Refusal {
 
 func invalid(message string) Refusal {
 	return refuse(http.StatusUnprocessableEntity, "invalid", message)
+}
+
+// Caught reads the errors that SQL caught and returned, as a JSON list of nulls and objects with a code and a message.
+func Caught(list []byte) (caught []error, err error) {
+	var raised []*pgconn.PgError
+	if list != nil {
+		err = json.Unmarshal(list, &raised)
+	}
+	caught = make([]error, len(raised))
+	for i, pgErr := range raised {
+		if pgErr != nil {
+			caught[i] = pgErr
+		}
+	}
+	return caught, err
 }
 
 // Explain says what err means to a client. It returns false for errors that are our own fault.

@@ -18,3 +18,21 @@ func (db *DB) LongWorkWaiting() int {
 	_, waiting := db.longWork.Usage()
 	return waiting
 }
+
+// CommitTogether runs commands, each for its board, as one batch of the shared queue would.
+func (db *DB) CommitTogether(ctx context.Context, commands map[int64]Command) map[int64]error {
+	q := &queue{key: sharedKey}
+	writes := map[int64]*write{}
+	for board, command := range commands {
+		writes[board] = newWrite(ctx, Touches{Brief: true}, []int64{board}, []Step{command})
+		q.add(writes[board])
+	}
+	db.commitNext(q, false)
+	outcomes := map[int64]error{}
+	for board, w := range writes {
+		outcomes[board] = <-w.done
+	}
+	return outcomes
+}
+
+var ErrUnshared = errUnshared

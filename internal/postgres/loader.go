@@ -17,12 +17,12 @@ type Loader[Key comparable, Value any] struct {
 }
 
 // Load is the step that stores the value for key. If there is none, the write fails with pgx.ErrNoRows.
-// It takes effect at the end of the write, wherever it stands among the steps.
-func (l *Loader[Key, Value]) Load(key Key, into *Value) Step { return load[Key, Value]{l, key, into} }
+// It takes effect at the end of the write, wherever it stands among the steps, so another step may fill in the key.
+func (l *Loader[Key, Value]) Load(key *Key, into *Value) Step { return load[Key, Value]{l, key, into} }
 
 type load[Key comparable, Value any] struct {
 	loader *Loader[Key, Value]
-	key    Key
+	key    *Key
 	into   *Value
 }
 
@@ -39,14 +39,14 @@ func (l load[Key, Value]) fillAll(ctx context.Context, q *dbgen.Queries, loads [
 	var keys []Key
 	for _, each := range loads {
 		if same, ok := each.(load[Key, Value]); ok && same.loader == l.loader {
-			own, keys = append(own, same), append(keys, same.key)
+			own, keys = append(own, same), append(keys, *same.key)
 		} else {
 			others = append(others, each)
 		}
 	}
 	values, err := l.loader.Read(ctx, q, keys)
 	for _, each := range own {
-		if value, found := values[each.key]; found {
+		if value, found := values[*each.key]; found {
 			*each.into = value
 		} else if err == nil {
 			err = pgx.ErrNoRows

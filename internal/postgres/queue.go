@@ -19,6 +19,7 @@ const (
 // A queue holds the writes that need the same boards. Clients take turns in it: each write is
 // given the round after its client's last, and rounds are served in order.
 type queue struct {
+	key    string
 	boards []int64
 
 	mu      sync.Mutex
@@ -96,6 +97,13 @@ func (q *queue) takeBatch() (batch []*write) {
 		}
 	}
 	return batch
+}
+
+func (q *queue) takeAll() (all []*write) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	all, q.waiting = q.waiting, nil
+	return all
 }
 
 // putBack returns a batch to the head of the queue, but for the writes whose time ran out while it was away.

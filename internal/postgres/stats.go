@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 )
@@ -19,7 +20,26 @@ type Stats struct {
 	Pools       map[string]*pgxpool.Stat
 }
 
-type counters struct{ writes, commits, retries, busy atomic.Int64 }
+type counters struct {
+	writes, commits, retries, busy atomic.Int64
+	crowdedAt                      atomic.Pointer[time.Time]
+}
+
+// crowd is how many writes in one batch show that they come faster than they can be committed.
+const crowd = 8
+
+func (c *counters) countBatch(size int) {
+	c.writes.Add(int64(size))
+	if size >= crowd {
+		c.crowdedAt.Store(new(time.Now()))
+	}
+}
+
+// Crowded reports that writes have just been queueing up, so that work which can wait should.
+func (db *DB) Crowded() bool {
+	at := db.counted.crowdedAt.Load()
+	return at != nil && time.Since(*at) < 100*time.Millisecond
+}
 
 func (db *DB) Stats() Stats {
 	stats := Stats{

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"example.com/laneway/internal/dbgen"
@@ -16,6 +17,8 @@ type Touches struct {
 	Boards []int64
 	// Trees is set by a write that changes links or shares: those of the cards named or, with none, any on the board.
 	Trees bool
+	// Brief is for an everyday write to one card, which is quick enough to share a commit with other boards' writes.
+	Brief bool
 	// Last keeps later writes out of this one's commit, so that what it reads is what is committed.
 	Last bool
 	// ReadCommitted is for a write that must see rows committed while it waited for a row lock. It commits alone.
@@ -42,9 +45,17 @@ func (t Touches) WithTrees(trees bool) Touches {
 	return t
 }
 
+func (t Touches) WithBrief(brief bool) Touches {
+	t.Brief = brief
+	return t
+}
+
 func (t Touches) findBoards(ctx context.Context, db *DB) ([]int64, error) {
 	if len(t.Rows) == 0 {
 		return t.Boards, nil
+	}
+	if t.Brief {
+		return db.briefBoards.Get(ctx, t)
 	}
 	params := dbgen.LocksFindParams{Actor: t.Actor, Trees: t.Trees}
 	for _, row := range t.Rows {
@@ -54,6 +65,24 @@ func (t Touches) findBoards(ctx context.Context, db *DB) ([]int64, error) {
 		return db.LocksFind(ctx, params) // it looks at every card of the board
 	}
 	return db.Quick.LocksFind(ctx, params)
+}
+
+// findBriefBoards takes writes that start from at most one card and one column.
+func findBriefBoards(ctx context.Context, q *dbgen.Queries, writes []Touches) (map[int][]int64, error) {
+	var asked dbgen.LocksFindEachParams
+	for _, t := range writes {
+		asked.Actors = append(asked.Actors, t.Actor)
+		asked.CardIDs, asked.ColumnIDs = append(asked.CardIDs, t.idIn("cards")), append(asked.ColumnIDs, t.idIn("columns"))
+	}
+	found, err := q.LocksFindEach(ctx, asked)
+	return maps.Collect(slices.All(found)), err
+}
+
+func (t Touches) idIn(table string) int64 {
+	if i := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Table == table }); i >= 0 {
+		return t.Rows[i].ID
+	}
+	return 0
 }
 
 func (t Touches) sharesCardWith(other Touches) bool {

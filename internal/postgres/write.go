@@ -92,6 +92,7 @@ type write struct {
 	client   limit.Client
 	round    int       // its turn in the queue
 	deadline time.Time // for its start
+	refusal  error     // of this write alone, in its batch's latest attempt
 	done     chan error
 }
 

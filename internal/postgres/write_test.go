@@ -70,12 +70,7 @@ func (f fixture) awaitQueued(n int) {
 	testkit.Eventually(f, "the writes are queued", func() bool { return f.db.Stats().Queued == n })
 }
 
-func createCard(title string) postgres.Command {
-	return func(ctx context.Context, q *dbgen.Queries) error {
-		_, err := q.CardCreate(ctx, cardIn(1, title))
-		return err
-	}
-}
+func createCard(title string) postgres.Command { return addCard(1, title) }
 
 func TestQueuedWritesShareACommitButNotAFate(t *testing.T) {
 	f := newFixture(t)
@@ -302,7 +297,7 @@ func loadCard(user, id int64, into *dbgen.CardGetEachRow) postgres.Step {
 		}
 		return cards, err
 	}
-	return (&postgres.Loader[int64, dbgen.CardGetEachRow]{Read: read}).Load(id, into)
+	return (&postgres.Loader[int64, dbgen.CardGetEachRow]{Read: read}).Load(&id, into)
 }
 
 func statusesOf(outcomes []error) (statuses []int) {

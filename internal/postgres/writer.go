@@ -21,6 +21,7 @@ const releaseLocks = "SELECT pg_advisory_unlock_all()"
 type writer struct {
 	conn             *pgx.Conn
 	boards           []int64
+	shared           bool // by writes that need different boards
 	locked, unlocked bool
 
 	counted   *counters
@@ -38,6 +39,9 @@ func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) err
 		tx.queue("COMMIT").Exec(setOnSuccess(&w.locked))
 	}
 	tx.queue("BEGIN ISOLATION LEVEL " + string(w.isolation))
+	if w.shared {
+		tx.queue(sharedTimeout)
+	}
 	err := fn(tx)
 	committed := false
 	if err == nil {

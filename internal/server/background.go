@@ -10,7 +10,6 @@ import (
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/routine"
-	"example.com/laneway/internal/webhook"
 )
 
 type deleteExpired struct{}
@@ -35,5 +34,5 @@ func (s *Server) registerJobs() {
 	routine.RegisterJobs(s.jobs, s.db)
 	s.mailer.RegisterJobs(s.jobs)
 	s.trackers.RegisterJobs(s.jobs)
-	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound, s.config.PublicURL.String())
+	s.webhooks.RegisterJobs(s.jobs)
 }

@@ -45,6 +45,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { stop(s.watchDatabase(ctx)) })
 	background.Go(func() { s.trackers.Watch(ctx, s.jobs) })
 	background.Go(func() { automation.FollowEvents(ctx, s.db, s.config.Log) })
+	background.Go(func() { s.webhooks.Follow(ctx, s.config.Log) })
 	background.Go(func() { inbox.NotifyWatchers(ctx, s.db, s.config.Log) })
 	background.Go(func() {
 		<-ctx.Done()

@@ -28,6 +28,7 @@ import (
 	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/vault"
+	"example.com/laneway/internal/webhook"
 )
 
 type Config struct {
@@ -68,6 +69,7 @@ type Server struct {
 	files     *filestore.Store
 	mailer    *mail.Mailer
 	trackers  *tracker.Trackers
+	webhooks  *webhook.Sender
 	links     *publiclink.Links
 	vault     vault.Vault
 	hub       *realtime.Hub
@@ -122,6 +124,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
 	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault, Files: s.files})
+	s.webhooks = webhook.NewSender(s.db, s.vault, s.outbound, config.PublicURL.String())
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}

@@ -136,9 +136,9 @@ func TestWritesThatShareACommitKeepTheirActors(t *testing.T) {
 	})), map[string]int{"Owner by Owner": 20, "Editor by Editor": 20})
 }
 
-func TestABoardWithoutWebhooksPaysOneProbe(t *testing.T) {
+func TestAWriteDoesNothingForItsBoardsWebhooks(t *testing.T) {
 	w := start(t)
-	w.hook(w.owner.NewBoard("Other"), "receiver.test", accept)
+	w.hook(w.board, "receiver.test", accept)
 	card := w.owner.NewCard(w.board.Todo, "a").ID
 
 	tx, err := w.app.SQL.Pool.Begin(t.Context())
@@ -152,5 +152,5 @@ func TestABoardWithoutWebhooksPaysOneProbe(t *testing.T) {
 	before := work()
 	_, err = tx.Exec(t.Context(), fmt.Sprintf("SELECT move_card(%d, %d, %d), add_comment(%[1]d, %[2]d, 'hello'); SET CONSTRAINTS ALL IMMEDIATE", w.owner.ID, card, w.board.Done))
 	testkit.Check(t, err)
-	testkit.Equal(t, "scans and rows", work()-before, 1)
+	testkit.Equal(t, "scans and rows", work()-before, 0)
 }

@@ -21,7 +21,7 @@ import (
 // postTimeout is well within the claim that claim_delivery gives.
 const postTimeout = 15 * time.Second
 
-func (s *sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.WebhookDelivery) (answer, error) {
+func (s *Sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.WebhookDelivery) (answer, error) {
 	body, err := render(hook.Format, delivery.Event)
 	if err != nil {
 		return answer{}, err

@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -15,8 +16,12 @@ import (
 	"example.com/laneway/internal/vault"
 )
 
-// longestRun is how long a webhook with a backlog keeps its worker before others get a chance.
-const longestRun = 10 * time.Second
+const (
+	// longestRun is how long a webhook with a backlog keeps its worker before others get a chance.
+	longestRun    = 10 * time.Second
+	sendersAtOnce = 200
+	finishTimeout = 5 * time.Second
+)
 
 // sendJob is what wake_webhook enqueues.
 type sendJob struct {
@@ -29,29 +34,73 @@ type sweepJob struct{}
 
 func (sweepJob) Kind() string { return "sweep_webhooks" }
 
-type sender struct {
+type Sender struct {
 	db        *postgres.DB
 	vault     vault.Vault
 	client    http.Client
 	publicURL string
+	turn      chan struct{} // see giveWay
 }
 
-func RegisterJobs(runner *jobs.Runner, db *postgres.DB, secrets vault.Vault, client *http.Client, publicURL string) {
-	s := &sender{db: db, vault: secrets, client: *client, publicURL: publicURL}
+func NewSender(db *postgres.DB, secrets vault.Vault, client *http.Client, publicURL string) *Sender {
+	s := &Sender{db: db, vault: secrets, client: *client, publicURL: publicURL, turn: make(chan struct{}, 1)}
 	// Following a redirect would turn the POST into a GET, and count a page that ignored it as a success.
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return s
+}
+
+func (s *Sender) RegisterJobs(runner *jobs.Runner) {
 	jobs.Handle(runner, s.sendDue)
 	jobs.Handle(runner, s.sweep)
 	runner.Every(time.Minute, sweepJob{})
 }
 
+// Follow sends new events until ctx ends. Retries, and whatever it leaves unsent, are for jobs.
+func (s *Sender) Follow(ctx context.Context, log *slog.Logger) {
+	jobs.Follower[int64]{
+		Warning: "cannot send webhooks", Find: s.db.WebhookListBehind, AtOnce: sendersAtOnce,
+		Do: func(ctx context.Context, id int64) error {
+			if s.sendDue(ctx, sendJob{id}) == nil {
+				return nil
+			}
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+			defer cancel()
+			return s.db.WebhookWake(ctx, id)
+		},
+	}.Run(ctx, log)
+}
+
+// giveWay holds a step back while the instance is crowded with writes, so that all webhooks together take about a tenth of its time.
+func (s *Sender) giveWay(ctx context.Context, step func() error) error {
+	if !s.db.Crowded() {
+		return step()
+	}
+	select {
+	case s.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	began := time.Now()
+	err := step()
+	rest := min(9*time.Since(began), time.Second)
+	if !s.db.Crowded() {
+		rest = 0
+	}
+	time.AfterFunc(rest, func() { <-s.turn })
+	return err
+}
+
 // sendDue makes deliveries from the board's record and sends them, until neither is left to do.
-func (s *sender) sendDue(ctx context.Context, job sendJob) error {
+func (s *Sender) sendDue(ctx context.Context, job sendJob) error {
 	for start := time.Now(); time.Since(start) < longestRun && ctx.Err() == nil; {
 		err := s.sendNext(ctx, job.WebhookID)
 		if errors.Is(err, pgx.ErrNoRows) {
 			var advanced bool
-			if advanced, err = s.db.WebhookAdvance(ctx, job.WebhookID); err == nil && !advanced {
+			err = s.giveWay(ctx, func() (err error) {
+				advanced, err = s.db.WebhookAdvance(ctx, job.WebhookID)
+				return err
+			})
+			if err == nil && !advanced {
 				return nil
 			}
 		}
@@ -62,8 +111,12 @@ func (s *sender) sendDue(ctx context.Context, job sendJob) error {
 	return river.JobSnooze(0)
 }
 
-func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
-	delivery, err := s.db.DeliveryClaim(ctx, dbgen.DeliveryClaimParams{WebhookID: webhookID, PublicURL: s.publicURL})
+func (s *Sender) sendNext(ctx context.Context, webhookID int64) error {
+	var delivery dbgen.WebhookDelivery
+	err := s.giveWay(ctx, func() (err error) {
+		delivery, err = s.db.DeliveryClaim(ctx, dbgen.DeliveryClaimParams{WebhookID: webhookID, PublicURL: s.publicURL})
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -84,13 +137,13 @@ func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
 	}
 
 	// Even while stopping, so that another instance need not wait for the claim to run out.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
 	defer cancel()
 	return s.db.DeliveryFinish(ctx, outcome)
 }
 
 // sweep restarts the work of senders that died, and deletes old deliveries from the log.
-func (s *sender) sweep(ctx context.Context, _ sweepJob) error {
+func (s *Sender) sweep(ctx context.Context, _ sweepJob) error {
 	if err := s.db.WebhookWakeOverdue(ctx); err != nil {
 		return err
 	}

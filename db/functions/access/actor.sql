@@ -14,8 +14,8 @@ CREATE OR REPLACE FUNCTION current_automation() RETURNS text LANGUAGE sql STABLE
 $$;
 
 -- What the user is acting through, as history words it. The words keep a token's name from passing for a rule's or a sync's.
-CREATE OR REPLACE FUNCTION current_token() RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT CASE WHEN current_actor() IS NOT NULL THEN 'API token “' || nullif(current_setting('laneway.token', true), '') || '”' END
+CREATE OR REPLACE FUNCTION current_token(_actor bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN _actor IS NOT NULL THEN 'API token “' || nullif(current_setting('laneway.token', true), '') || '”' END
 $$;
 
 -- False for a sync and for psql, whose assignments and mentions notify nobody.

@@ -52,17 +52,34 @@ DECLARE
     _archived       boolean;
     _board_archived boolean;
 BEGIN
-    -- One query, and not authorize_item's as well, since every move starts here.
-    SELECT board_id, archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id),
-           (SELECT role FROM board_access WHERE board_id = c.board_id AND user_id = _actor)
-    INTO _board_id, _archived, _board_archived, _role
-    FROM cards c
-    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
+    SELECT board_id, role, archived, board_archived INTO _board_id, _role, _archived, _board_archived FROM card_access(_actor, _card_id);
     _board_id := admit(_actor, _board_id, _role, _needs, 'card', _board_archived);
     IF _archived AND NOT _even_if_archived THEN
         RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
     RETURN _board_id;
+END $$;
+
+-- All that authorize_card asks, in one query, since every move starts here.
+CREATE OR REPLACE FUNCTION card_access(_actor bigint, _card_id bigint)
+RETURNS TABLE (board_id bigint, parent_id bigint, role board_role, archived boolean, board_archived boolean) LANGUAGE sql STABLE AS $$
+    SELECT c.board_id, c.parent_id, (SELECT a.role FROM board_access a WHERE a.board_id = c.board_id AND user_id = _actor),
+           archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id)
+    FROM cards c
+    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id))
+$$;
+
+-- Has a row if authorize_card would admit the actor.
+CREATE OR REPLACE FUNCTION changeable_card(_actor bigint, _card_id bigint, _needs board_role)
+RETURNS TABLE (board_id bigint, parent_id bigint) LANGUAGE sql STABLE AS $$
+    SELECT board_id, parent_id FROM card_access(_actor, _card_id) WHERE role >= _needs AND NOT archived AND NOT board_archived
+$$;
+
+-- Checks each actor for the card in the same place. It does not say who is acting.
+CREATE OR REPLACE FUNCTION authorize_each_card(_actors bigint[], _card_ids bigint[], _needs board_role) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(actor, card_id, _needs) FROM unnest(_actors, _card_ids) AS asked (actor, card_id)
+    WHERE (SELECT true FROM changeable_card(actor, card_id, _needs)) IS NULL;
 END $$;
 
 CREATE OR REPLACE FUNCTION can_see_card(_user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$

@@ -47,9 +47,10 @@ CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETU
         WHERE a.board_id = _board_id AND a.user_id = _user_id AND col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL)
 $$;
 
-CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner')
-$$;
+CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner');
+END $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

@@ -8,6 +8,18 @@ BEGIN
     RETURN _comment_id;
 END $$;
 
+-- Adds several people's comments, each on another card and with no mention. Returns their ids in that order.
+CREATE OR REPLACE FUNCTION comment_together(_actors bigint[], _card_ids bigint[], _bodies text[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    PERFORM authorize_each_card(_actors, _card_ids, 'commenter'), begin_together(_card_ids, _actors);
+    WITH added AS (INSERT INTO comments (card_id, author_id, body) SELECT * FROM unnest(_card_ids, _actors, _bodies) RETURNING id)
+    SELECT array_agg(id) INTO _ids FROM added;
+    PERFORM end_together();
+    RETURN _ids;
+END $$;
+
 CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);

@@ -25,7 +25,7 @@ BEGIN
             FROM (SELECT * FROM family WHERE id <> _card_id LIMIT most_cards_copied()) f
         )
         SELECT ROW(id, nextval('cards_id_seq'), column_id,
-                   find_position(column_id, NULL, NULL, NULL) + (row_number() OVER (ORDER BY id) << 20), NULL, NULL)::card_copy
+                   find_position(column_id, NULL, NULL, NULL) + row_number() OVER (ORDER BY id) * position_gap(), NULL, NULL)::card_copy
         FROM placed ORDER BY id);
     PERFORM make_copies(_actor, _top || _below);
     RETURN _top.id;

@@ -1,6 +1,8 @@
 -- Makes cards from a list in the API's form, each with its column_id, and returns their ids in that order.
 -- Each table is written once for the whole list. _board_id, if given, is where the columns must be.
-CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id bigint DEFAULT NULL)
+--
+-- With _actors in place of _actor, each card is another write. None of those may have a parent, a template, an assignee or a mention.
+CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id bigint DEFAULT NULL, _actors bigint[] DEFAULT NULL)
 RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _now         timestamptz := clock_timestamp();
@@ -9,8 +11,11 @@ DECLARE
     _values      jsonb;
     _ids         bigint[];
 BEGIN
-    FOR _id IN SELECT DISTINCT (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) AS card LOOP
-        _id := authorize_column(_actor, _id, 'editor');
+    FOR _id IN
+        SELECT authorize_column(actor, column_id, 'editor') FROM (
+            SELECT DISTINCT coalesce(_actors[n], _actor), (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n)
+        ) asked (actor, column_id)
+    LOOP
         _board_id := coalesce(_board_id, _id);
         IF _id <> _board_id THEN
             RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
@@ -33,12 +38,15 @@ BEGIN
             board_id, number, title, description, parent_id, field_values, created_at, created_by, saved_by,
             priority, start_date, due_date, estimate, blocked, blocked_reason)
         SELECT _board_id, _last_number - jsonb_array_length(_cards) + n, c.title, coalesce(c.description, ''), c.parent_id,
-               coalesce(_values -> n::text, '{}'), date_trunc('milliseconds', _now), _actor, _actor,
+               coalesce(_values -> n::text, '{}'), date_trunc('milliseconds', _now), coalesce(_actors[n], _actor), coalesce(_actors[n], _actor),
                c.priority, c.start_date, c.due_date, c.estimate, coalesce(c.blocked, false), coalesce(c.blocked_reason, '')
         FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n), jsonb_populate_record(NULL::cards, with_blocked_implied(card)) c
         RETURNING id
     )
     SELECT array_agg(id) INTO _ids FROM made;
+    IF _actors IS NOT NULL THEN
+        PERFORM begin_together(_ids, _actors);
+    END IF;
 
     IF _cards @? '$[*].keyvalue().key ? (@ != "column_id" && @ != "title" && @ != "description" && @ != "before_id" && @ != "after_id")' THEN
         PERFORM record_first_values(_board_id, _ids), tag_new_cards(_board_id, _ids, _cards);
@@ -48,6 +56,9 @@ BEGIN
     IF _cards @? '$[*].share' THEN
         PERFORM set_own_share(_actor, _ids[n], (card ->> 'share')::integer)
         FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n) WHERE card ? 'share';
+    END IF;
+    IF _actors IS NOT NULL THEN
+        PERFORM end_together();
     END IF;
     RETURN _ids;
 END $$;
@@ -70,7 +81,6 @@ END $$;
 CREATE OR REPLACE FUNCTION place_new_cards(_actor bigint, _board_id bigint, _ids bigint[], _cards jsonb, _at timestamptz)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _gap      constant bigint := 1 << 20;
     _run      record;
     _position bigint;
 BEGIN
@@ -83,7 +93,8 @@ BEGIN
     LOOP
         _position := find_position(_run.column_id, NULL, _run.before_id, _run.after_id);
         INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-        SELECT _board_id, _run.column_id, id, _position + (n - 1) * _gap, _at, _actor FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
+        SELECT _board_id, _run.column_id, id, _position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
+        FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
     END LOOP;
 END $$;
 

@@ -3,45 +3,56 @@
 CREATE OR REPLACE FUNCTION find_position(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _gap    constant bigint := 1 << 20;
-    _bound  constant bigint := 1::bigint << 53;
-    _anchor memberships;
-    _lower  memberships;
-    _upper  memberships;
-    _position bigint;
+    _gap record;
 BEGIN
     IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
         RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
     END IF;
-    IF coalesce(_before_id, _after_id) IS NOT NULL THEN
-        SELECT * INTO _anchor FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL;
-        IF _anchor.column_id IS DISTINCT FROM _column_id THEN
-            RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
-        END IF;
+    SELECT * INTO _gap FROM find_gap(_column_id, _card_id, _before_id, _after_id);
+    IF NOT FOUND THEN
+        RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
     END IF;
-
-    IF _after_id IS NOT NULL THEN
-        _lower := _anchor;
-        SELECT * INTO _upper FROM memberships
-        WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_lower.position, _lower.card_id)
-        ORDER BY position, card_id LIMIT 1;
-    ELSE
-        _upper := _anchor;
-        SELECT * INTO _lower FROM memberships
-        WHERE column_id = _column_id AND left_at IS NULL
-          AND (position, card_id) < (coalesce(_upper.position, _bound), coalesce(_upper.card_id, 0))
-        ORDER BY position DESC, card_id DESC LIMIT 1;
-    END IF;
-
-    _position := CASE
-        WHEN _lower.card_id = _card_id THEN _lower.position
-        WHEN _upper.card_id = _card_id THEN _upper.position
-        WHEN _upper.id IS NULL THEN coalesce(_lower.position, 0) + _gap
-        WHEN _lower.id IS NULL THEN _upper.position - _gap
-        WHEN _upper.position - _lower.position > 1 THEN _lower.position + (_upper.position - _lower.position) / 2
-    END;
-    IF abs(_position) < _bound THEN
-        RETURN _position;
-    END IF;
-    RETURN make_room(_column_id, _card_id, coalesce(_lower.position, -_bound), coalesce(_lower.card_id, 0));
+    RETURN coalesce(_gap.position, make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
 END $$;
+
+-- The cards around a drop, if any, and a position between them, which is null if there is no room.
+-- There is no row if the anchor is not in the column.
+CREATE OR REPLACE FUNCTION find_gap(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
+RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT lower_id, lower_position, upper_id, CASE
+        WHEN lower_id = _card_id THEN lower_position
+        WHEN upper_id = _card_id THEN upper_position
+        WHEN upper_id IS NULL THEN CASE WHEN lower_id IS NULL THEN position_gap()
+                                        WHEN lower_position + position_gap() < position_bound() THEN lower_position + position_gap() END
+        WHEN lower_id IS NULL THEN CASE WHEN upper_position - position_gap() > -position_bound() THEN upper_position - position_gap() END
+        WHEN upper_position - lower_position > 1 THEN lower_position + (upper_position - lower_position) / 2
+    END
+    FROM (
+        SELECT CASE WHEN _after_id IS NULL THEN above.card_id ELSE anchor.card_id END AS lower_id,
+               CASE WHEN _after_id IS NULL THEN above.position ELSE anchor.position END AS lower_position,
+               CASE WHEN _after_id IS NULL THEN anchor.card_id ELSE below.card_id END AS upper_id,
+               CASE WHEN _after_id IS NULL THEN anchor.position ELSE below.position END AS upper_position
+        FROM (SELECT) AS one
+        LEFT JOIN LATERAL (
+            SELECT card_id, column_id, position FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL OFFSET 0
+        ) anchor ON true
+        LEFT JOIN LATERAL (
+            SELECT card_id, position FROM memberships m
+            WHERE _after_id IS NULL AND column_id = _column_id AND left_at IS NULL
+              AND (m.position, card_id) < (coalesce(anchor.position, position_bound()), coalesce(anchor.card_id, 0))
+            ORDER BY m.position DESC, card_id DESC LIMIT 1
+        ) above ON true
+        LEFT JOIN LATERAL (
+            SELECT card_id, position FROM memberships m
+            WHERE _after_id IS NOT NULL AND column_id = _column_id AND left_at IS NULL AND (m.position, card_id) > (anchor.position, anchor.card_id)
+            ORDER BY m.position, card_id LIMIT 1
+        ) below ON true
+        WHERE coalesce(_before_id, _after_id) IS NULL OR anchor.column_id = _column_id
+        OFFSET 0
+    ) neighbours
+$$;
+
+CREATE OR REPLACE FUNCTION position_gap() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 20 $$;
+
+-- JavaScript holds whole numbers exactly up to this.
+CREATE OR REPLACE FUNCTION position_bound() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 53 $$;

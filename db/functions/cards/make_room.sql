@@ -4,8 +4,8 @@
 CREATE OR REPLACE FUNCTION make_room(_column_id bigint, _moving_id bigint, _position bigint, _after_id bigint)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _gap     constant bigint := 1 << 20;
-    _bound   constant bigint := 1::bigint << 53;
+    _gap     constant bigint := position_gap();
+    _bound   constant bigint := position_bound();
     _reach   integer := 8;
     _below   bigint[]; -- card ids, nearest the spot first
     _above   bigint[];

@@ -11,8 +11,8 @@ CREATE OR REPLACE FUNCTION record_changes(_changes new_change[]) RETURNS void LA
 BEGIN
     IF cardinality(_changes) > 0 AND NOT importing() THEN
         INSERT INTO changes (board_id, card_id, field, old_value, new_value, old_id, new_id, rev, command, actor_id, actor_name)
-        SELECT *, current_command(), current_actor(), coalesce(current_token(), current_actor_name())
-        FROM (SELECT c.*, announce(c.board_id, ARRAY[c.card_id]) AS rev FROM unnest(_changes) c) announced
+        SELECT *, coalesce(current_token(actor_id), current_actor_name())
+        FROM (SELECT c.*, announce(board_id, ARRAY[card_id]) AS rev, command_for(card_id), actor_for(card_id) AS actor_id FROM unnest(_changes) c) announced
         WHERE rev IS NOT NULL;
     END IF;
 END $$;

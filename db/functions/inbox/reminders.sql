@@ -28,7 +28,7 @@ BEGIN
     PERFORM add_to_inboxes(merge_batches(_items));
 END $$;
 
--- A new date is reminded of afresh, and what was said of the old one is no longer true.
+-- A new date is reminded of afresh, and what was said of the old one is no longer true. Nothing was said of a distant one.
 CREATE OR REPLACE FUNCTION reset_reminders() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM reminders WHERE card_id = NEW.id AND due_date = OLD.due_date;
@@ -37,7 +37,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER reset_reminders AFTER UPDATE OF due_date ON cards
-    FOR EACH ROW WHEN (OLD.due_date IS NOT NULL AND OLD.due_date IS DISTINCT FROM NEW.due_date) EXECUTE FUNCTION reset_reminders();
+    FOR EACH ROW WHEN (OLD.due_date <= current_date + 3 AND OLD.due_date IS DISTINCT FROM NEW.due_date) EXECUTE FUNCTION reset_reminders();
 
 -- An import is not news, so the reminders that it would cause at once count as given.
 CREATE OR REPLACE FUNCTION skip_imported_reminders() RETURNS trigger LANGUAGE plpgsql AS $$

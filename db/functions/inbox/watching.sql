@@ -38,3 +38,13 @@ END $$;
 
 CREATE OR REPLACE TRIGGER watch_created AFTER INSERT ON cards
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_created_card();
+
+-- A comment that a sync or a copy brings is not its author's doing.
+CREATE OR REPLACE FUNCTION watch_commented_card() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM start_watching_each(array_agg(card_id), array_agg(author_id)) FROM new_rows WHERE author_id = actor_for(card_id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER watch_commented AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_commented_card();

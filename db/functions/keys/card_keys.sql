@@ -1,9 +1,10 @@
 -- A card's key is its board's key and its number, such as WEB-12. Any key that the board has had, with a number
 -- that the card has had there, leads to the card.
 
-CREATE OR REPLACE FUNCTION card_key(_board_id bigint, _number bigint) RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT key || '-' || _number FROM boards WHERE id = _board_id
-$$;
+CREATE OR REPLACE FUNCTION card_key(_board_id bigint, _number bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT key || '-' || _number FROM boards WHERE id = _board_id);
+END $$;
 
 CREATE OR REPLACE FUNCTION keep_former_number() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

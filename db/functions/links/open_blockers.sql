@@ -47,13 +47,20 @@ END $$;
 -- Every move comes here, and one of a card that blocks nothing costs one index probe. record_membership has locked the board's row.
 CREATE OR REPLACE FUNCTION follow_moved_blocker() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT importing() THEN
-        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]) FROM card_links WHERE other_id = NEW.card_id AND kind = 'blocked_by' LIMIT 1;
+    IF importing() THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'INSERT' THEN
+        PERFORM refresh_blockers(board_id, ARRAY[card_id]) FROM new_rows n
+        WHERE left_at IS NULL AND (SELECT true FROM card_links WHERE other_id = n.card_id AND kind = 'blocked_by' LIMIT 1);
+    ELSE
+        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]);
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER follow_blocker AFTER INSERT OR UPDATE OF card_id, column_id ON memberships
+CREATE OR REPLACE TRIGGER follow_blocker_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_moved_blocker();
+CREATE OR REPLACE TRIGGER follow_blocker AFTER UPDATE OF card_id, column_id ON memberships
     FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION follow_moved_blocker();
 
 -- For a card, a column or a board that is archived or restored, and a column that changes its kind.

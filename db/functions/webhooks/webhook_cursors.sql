@@ -1,13 +1,4 @@
--- Each webhook follows its board's record after the commit, with a cursor.
-
--- All that a write does for a webhook is to add a job.
-CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM wake_webhook(id, now()) FROM webhooks WHERE board_id = NEW.id AND NOT paused;
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH ROW EXECUTE FUNCTION wake_webhooks_of_board();
+-- Each webhook follows its board's record after the commit, with a cursor. A write does nothing for it.
 
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
@@ -15,7 +6,7 @@ DECLARE
     _places record_place[];
 BEGIN
     PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
-    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _places
+    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 100) INTO _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
     PERFORM make_deliveries(_webhook_id, rev, command, card_id) FROM unnest(_places);
     RETURN _places IS NOT NULL;
