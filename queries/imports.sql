@@ -64,8 +64,11 @@ INSERT INTO canvases (board_id, title, scene, version, saved_by, saved_by_name, 
 VALUES (@board_id, @title, @scene, @version, @saved_by, @saved_by_name, @saved_at, @archived_at)
 RETURNING id;
 
--- name: ImportKeys :exec
-SELECT import_keys(@board_id, @keys::text[]);
+-- name: ImportKeys :one
+SELECT import_keys(@board_id, @own::text[], @others::text[])::text;
+
+-- name: ImportKeyIsTaken :one
+SELECT EXISTS (SELECT FROM board_keys WHERE key = @key);
 
 -- name: ImportShares :exec
 SELECT import_shares(@card_ids::bigint[], @shares::smallint[]);

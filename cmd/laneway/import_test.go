@@ -45,7 +45,8 @@ func TestImportCommandTakesAnArchive(t *testing.T) {
 
 	for file, stdin := range map[string]string{path: "", "-": string(archive)} {
 		printed, _ := run(t, []string{"DATABASE_URL=" + app.DatabaseURL}, stdin, "import", file, "--owner", owner.Email)
-		if !strings.HasSuffix(printed, "files:    1") {
+		// The only warning is that the original has the key.
+		if !strings.Contains(printed, "files:    1\nWarning: The key BOA") || strings.Count(printed, "Warning") != 1 {
 			t.Fatalf("importing %s printed %q", file, printed)
 		}
 		content := owner.Do(fmt.Sprintf("GET /attachments/%d/content", testkit.Value[int64](app.SQL, "SELECT max(id) FROM attachments")), nil)

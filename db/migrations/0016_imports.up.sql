@@ -60,3 +60,6 @@ CREATE TABLE reimports (
     rev      bigint NOT NULL,
     PRIMARY KEY (board_id, rev)
 );
+
+-- See visits_of_columns.sql.
+ALTER TABLE memberships DROP CONSTRAINT memberships_board_id_column_id_fkey;

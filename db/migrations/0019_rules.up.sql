@@ -2346,6 +2346,7 @@ BEGIN
     SELECT short_fields(c) || jsonb_build_object(
         'id', c.id, 'title', c.title, 'description', c.description, 'fields', c.field_values, 'parent_id', c.parent_id, 'names', c.old_assignees,
         'visit', (SELECT to_jsonb(m) FROM memberships m WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1),
+        'known_until', known_until(c),
         'label_ids', ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id),
         'assignee_ids', ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id),
         'links', ARRAY(
@@ -2356,6 +2357,16 @@ BEGIN
         'comments', ARRAY(SELECT body FROM comments WHERE card_id = c.id AND c.id = ANY (_adopted_ids)),
         'changed', CASE WHEN c.id = ANY (_adopted_ids) THEN changed_since_import(_board_id, c.id) END)
     FROM cards c WHERE c.id = ANY (_card_ids) AND c.board_id + 0 = _board_id AND NOT card_is_deleted(c.id); -- + 0 keeps to the card's index
+END $$;
+
+-- The last time in a card's history that an import did not have to guess, or null.
+CREATE OR REPLACE FUNCTION known_until(c cards) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN greatest(c.archived_at, CASE WHEN NOT c.created_at_estimated THEN c.created_at END, (
+        SELECT max(entered_at) FROM memberships m
+        WHERE card_id = c.id AND NOT entry_unknown AND NOT (
+            (SELECT kind FROM columns WHERE id = m.column_id) = 'todo'
+            AND (history_missing OR c.created_at_estimated AND date_trunc('milliseconds', entered_at) <= c.created_at))));
 END $$;
 
 -- Goes by time as well, since what happened before there was a record is revision 0 too.
@@ -4589,34 +4600,22 @@ BEGIN
 END $$;
 
 -- source: db/functions/imports/import_keys.sql
--- Settles the key of a board that this transaction has made, once its cards are in. It takes those of _keys that
--- are free, the first as its own. Failing that, cards that came as ABC-1, ABC-2 and so on, and have those numbers, make it ABC.
--- The starts of other old keys are set aside, so that no later board gives them a new meaning.
-CREATE OR REPLACE FUNCTION import_keys(_board_id bigint, _keys text[]) RETURNS void LANGUAGE plpgsql AS $$
+-- Settles the key of a board that this transaction has made, and returns it. The board takes those of _own that are
+-- free, the first as its key. _others are set aside, so that no later board gives old keys a new meaning.
+CREATE OR REPLACE FUNCTION import_keys(_board_id bigint, _own text[], _others text[]) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-    _key    text;
-    _own    text;
-    _prefix record;
+    _key   text;
+    _first text;
 BEGIN
     DELETE FROM board_keys WHERE board_id = _board_id; -- made from its name, and seen by nobody
-    FOREACH _key IN ARRAY coalesce(_keys, '{}') LOOP
+    FOREACH _key IN ARRAY coalesce(_own, '{}') LOOP
         IF claim_key(_key, _board_id) THEN
-            _own := coalesce(_own, _key);
+            _first := coalesce(_first, _key);
         END IF;
     END LOOP;
-
-    FOR _prefix IN
-        SELECT upper(split_part(old_key, '-', 1) COLLATE "C") AS prefix,
-               bool_and(split_part(old_key, '-', 2) = number::text) AND count(*) OVER () = 1 AS fits
-        FROM cards WHERE board_id = _board_id AND old_key ~ '^[A-Za-z][A-Za-z0-9]{1,9}-[0-9]+$'
-        GROUP BY prefix ORDER BY count(*) DESC, prefix LIMIT 50
-    LOOP
-        _key := _prefix.prefix;
-        IF claim_key(_key, CASE WHEN _prefix.fits THEN _board_id END) AND _prefix.fits THEN
-            _own := coalesce(_own, _key);
-        END IF;
-    END LOOP;
-    UPDATE boards SET key = _own WHERE id = _board_id; -- null makes one from its name
+    PERFORM claim_key(key, NULL) FROM unnest(_others) AS key;
+    UPDATE boards SET key = _first WHERE id = _board_id RETURNING key INTO _key; -- null makes one from its name
+    RETURN _key;
 END $$;
 
 -- source: db/functions/imports/import_links.sql
@@ -6965,12 +6964,16 @@ BEGIN
 END $$;
 
 -- Ends the card's stay, and adds those that followed. If the last has ended too, the card is archived.
+-- Earlier times that lie after _left_at were guesses, and are brought back to it.
 CREATE OR REPLACE FUNCTION reimport_visits(_board_id bigint, _card_id bigint, _left_at timestamptz, _visits jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _rev bigint := announce(_board_id, ARRAY[_card_id]);
     v    memberships;
 BEGIN
-    UPDATE memberships SET left_at = _left_at WHERE card_id = _card_id AND left_at IS NULL;
+    UPDATE memberships SET left_at = _left_at, entered_at = least(entered_at, _left_at),
+        command = CASE WHEN entered_at > _left_at THEN extract(epoch FROM _left_at) * 1000000 ELSE command END
+    WHERE card_id = _card_id AND (left_at IS NULL OR left_at > _left_at);
+    UPDATE cards SET created_at = date_trunc('milliseconds', _left_at) WHERE id = _card_id AND created_at > _left_at;
     FOR v IN SELECT * FROM jsonb_populate_recordset(NULL::memberships, _visits) LOOP
         INSERT INTO memberships (
             board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown, rev, command, updated_at
@@ -10379,6 +10382,46 @@ END $$;
 
 CREATE OR REPLACE TRIGGER check_cards AFTER INSERT ON memberships
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION check_cards_of_visits();
+
+-- source: db/functions/cards/visits_of_columns.sql
+-- A foreign key from memberships to their board's columns, with cascading deletes. PostgreSQL's own would
+-- look a column up for every row, which is a tenth of an import's work. This looks each up once for a statement.
+CREATE OR REPLACE FUNCTION check_columns_of_visits() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        PERFORM FROM (SELECT DISTINCT board_id, column_id FROM new_rows) m
+        WHERE (SELECT board_id FROM columns WHERE id = m.column_id FOR KEY SHARE) IS DISTINCT FROM m.board_id;
+    ELSIF TG_TABLE_NAME = 'memberships' THEN
+        PERFORM WHERE (SELECT board_id FROM columns WHERE id = NEW.column_id FOR KEY SHARE) IS DISTINCT FROM NEW.board_id;
+    ELSE
+        PERFORM FROM memberships WHERE board_id = OLD.board_id AND column_id = OLD.id LIMIT 1;
+    END IF;
+    IF FOUND THEN
+        RAISE 'a membership must be of a column on its board' USING ERRCODE = 'foreign_key_violation';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER check_columns AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION check_columns_of_visits();
+CREATE OR REPLACE TRIGGER check_column AFTER UPDATE OF board_id, column_id ON memberships
+    FOR EACH ROW EXECUTE FUNCTION check_columns_of_visits();
+CREATE OR REPLACE TRIGGER check_visits AFTER UPDATE OF board_id, id ON columns
+    FOR EACH ROW WHEN ((OLD.board_id, OLD.id) <> (NEW.board_id, NEW.id)) EXECUTE FUNCTION check_columns_of_visits();
+
+-- A move and a change to a column both update their board's row, so a delete with an older snapshot fails rather than miss a visit.
+CREATE OR REPLACE FUNCTION delete_visits_of_column() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'TRUNCATE' THEN
+        DELETE FROM memberships;
+    ELSE
+        DELETE FROM memberships WHERE board_id = OLD.board_id AND column_id = OLD.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER delete_visits AFTER DELETE ON columns FOR EACH ROW EXECUTE FUNCTION delete_visits_of_column();
+CREATE OR REPLACE TRIGGER delete_all_visits AFTER TRUNCATE ON columns EXECUTE FUNCTION delete_visits_of_column();
 
 -- source: db/functions/inbox/watching.sql
 CREATE OR REPLACE FUNCTION set_card_watched(_actor bigint, _card_id bigint, _watching boolean) RETURNS void LANGUAGE plpgsql AS $$

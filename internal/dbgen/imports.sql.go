@@ -216,18 +216,32 @@ func (q *Queries) ImportDrawCardIDs(ctx context.Context, cards int32) ([]int64, 
 	return items, nil
 }
 
-const importKeys = `-- name: ImportKeys :exec
-SELECT import_keys($1, $2::text[])
+const importKeyIsTaken = `-- name: ImportKeyIsTaken :one
+SELECT EXISTS (SELECT FROM board_keys WHERE key = $1)
+`
+
+func (q *Queries) ImportKeyIsTaken(ctx context.Context, key string) (bool, error) {
+	row := q.db.QueryRow(ctx, importKeyIsTaken, key)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const importKeys = `-- name: ImportKeys :one
+SELECT import_keys($1, $2::text[], $3::text[])::text
 `
 
 type ImportKeysParams struct {
 	BoardID int64
-	Keys    []string
+	Own     []string
+	Others  []string
 }
 
-func (q *Queries) ImportKeys(ctx context.Context, arg ImportKeysParams) error {
-	_, err := q.db.Exec(ctx, importKeys, arg.BoardID, arg.Keys)
-	return err
+func (q *Queries) ImportKeys(ctx context.Context, arg ImportKeysParams) (string, error) {
+	row := q.db.QueryRow(ctx, importKeys, arg.BoardID, arg.Own, arg.Others)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const importLabel = `-- name: ImportLabel :one

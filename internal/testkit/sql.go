@@ -57,6 +57,9 @@ func (s SQL) BrokenInvariants() []string {
 		FROM cards c LEFT JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL AND m.board_id = c.board_id
 		GROUP BY c.id HAVING count(m.id) <> (c.archived_at IS NULL)::integer
 		UNION ALL
+		SELECT format('membership %s is of no column on its board', m.id)
+		FROM memberships m LEFT JOIN columns c ON (c.board_id, c.id) = (m.board_id, m.column_id) WHERE c.id IS NULL
+		UNION ALL
 		SELECT format('column %s counts %s cards but has %s', c.id, c.card_count, count(m.id))
 		FROM counted_columns c LEFT JOIN memberships m ON m.column_id = c.id AND m.left_at IS NULL
 		GROUP BY c.id, c.card_count HAVING count(m.id) IS DISTINCT FROM c.card_count

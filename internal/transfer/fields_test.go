@@ -40,10 +40,45 @@ func TestCustomFieldsAreExportedAndImported(t *testing.T) {
 	file := exportBoard(owner, board.ID, "csv")
 	lines := strings.Split(string(file), "\n")
 	testkit.Equal(t, string(file), []bool{
-		strings.HasSuffix(lines[0], ",Summary,Custom field (Estimate),Systems"), strings.HasSuffix(lines[1], `,'=1+1,0.125,"Site, ""Phone, old"""`),
+		strings.HasSuffix(lines[0], ",Summary,Custom field (Estimate),Systems (multi-select)"), strings.HasSuffix(lines[1], `,'=1+1,0.125,"Site, ""Phone, old"""`),
 	}, []bool{true, true})
 	_, fromCSV := importBoard(owner, "", file)
 	testkit.Equal(t, "the title, from CSV", owner.Titles(fromCSV.Columns[0].ID), []string{"Stays"})
+}
+
+func TestCSVKeepsFieldsWhoseValuesSuggestSomethingElse(t *testing.T) {
+	_, owner := start(t)
+	board := owner.NewBoard("Board")
+	ids := owner.NewCards(board.Todo, "One", "Two", "Three")
+	for _, field := range []struct {
+		name, kind string
+		options    []string
+		values     []any
+	}{
+		{"Systems", "multi_select", []string{"Web"}, []any{[]string{"Web"}, []string{"Web"}, []string{"Web"}}},
+		{"Status", "select", []string{"A", "B", "A, B"}, []any{"A", "B", "A, B"}},
+		{"Floor", "select", []string{"1", "2", "None"}, []any{"1", "2", "None"}},
+		{"Team (select)", "text", nil, []any{"Red", "Red", "Red"}},
+		{"Released", "checkbox", nil, []any{true, true, true}},
+		{"Weight", "number", nil, []any{1.234, 2, 3}},
+		{"Faults", "number", nil, []any{0, 0, 0}},
+	} {
+		_, key := owner.NewField(board, field.name, field.kind, field.options...)
+		for i, value := range field.values {
+			owner.Edit(ids[i], JSON{"fields": JSON{key: value}})
+		}
+	}
+	describe := func(id int64) (lines []string) {
+		board := testkit.Call[api.Board](owner, fmt.Sprintf("GET /boards/%d", id), nil)
+		for _, card := range owner.Cards(board.Columns[0].ID, "") {
+			for _, field := range board.Fields {
+				lines = append(lines, fmt.Sprintf("%s %s %#v", field.Name, field.Type, testkit.FieldsOf(t, card)[fmt.Sprint(field.ID)]))
+			}
+		}
+		return lines
+	}
+	_, again := importBoard(owner, "", exportBoard(owner, board.ID, "csv"))
+	testkit.Equal(t, "fields", describe(again.ID), describe(board.ID))
 }
 
 func TestAPreviewTakesTheValuesThatTheDatabaseTakes(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/transfer"
 )
 
 func keyNow(as *testkit.Client, key string) string {
@@ -17,11 +18,18 @@ func keyNow(as *testkit.Client, key string) string {
 func TestImportedKeysKeepWorking(t *testing.T) {
 	app, owner := start(t)
 	const oneProject = "Key,Title,Status\nSHOP-7,Pay,Open\nSHOP-9,Ship,Open\n"
-	_, shop := importBoard(owner, "name=Store", []byte(oneProject))
+	preview := func() []string {
+		return testkit.Call[transfer.ImportPreview](owner, "POST /imports/preview", []byte(oneProject)).Warnings
+	}
+	foretold := preview()
+	report, shop := importBoard(owner, "name=Store", []byte(oneProject))
+	testkit.Equal(t, "warnings while the key is free", append(foretold, report.Warnings...), []string{})
 	testkit.Equal(t, "one project", []string{shop.Key, keyNow(owner, "shop-9")}, []string{"SHOP", "SHOP-9"})
 
 	colleague := app.User("Colleague")
-	importBoard(colleague, "name=Store", []byte(oneProject))
+	checkWarnings(t, preview(), "The key SHOP is or was in use here, so the board gets another.")
+	report, _ = importBoard(colleague, "name=Store", []byte(oneProject))
+	checkWarnings(t, report.Warnings, "The key SHOP is or was in use here, so the board gets STO.")
 	testkit.Equal(t, "the same again, by someone else", keyNow(colleague, "SHOP-9"), "STO-9")
 
 	importBoard(owner, "name=Mixed", []byte("Key,Title,Status\nABC-5,One,Open\nDEF-5,Two,Open\n"))

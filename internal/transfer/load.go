@@ -18,8 +18,10 @@ const (
 	positionGap = 1 << 20
 	// A board with this many cards can make the planner's statistics wrong.
 	largeBoard = 1000
-	// Each table gets one COPY for this many cards, and progress is told after each batch.
-	cardsInBatch = 2500
+	// Each table gets one COPY for a batch. Larger ones are faster, but progress is told only after each, and two are in memory at a time.
+	cardsInBatch     = 2500
+	mostCardsInBatch = 10_000 // for a board that still has ten batches
+	textInBatch      = 4 << 20
 )
 
 // build runs fn in the one transaction that makes a board.
@@ -148,10 +150,6 @@ func (l *loader) cardsBy(key func(card int) int64) []int {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
 	return order
-}
-
-func (l *loader) keys(ctx context.Context) error {
-	return l.q.ImportKeys(ctx, dbgen.ImportKeysParams{BoardID: l.boardID, Keys: l.board.Keys})
 }
 
 func (l *loader) shares(ctx context.Context) error {

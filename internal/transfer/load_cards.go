@@ -15,20 +15,19 @@ import (
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// cards writes parents first, so that no card is updated, which would enter it in every index again.
-// It makes each batch while the database is busy with the one before.
+// cards makes each batch while the database is busy with the one before.
 func (l *loader) cards(ctx context.Context) error {
 	var writing errgroup.Group
 	defer writing.Wait() //nolint:errcheck // it has been checked, unless there was a panic
 	progress := ImportProgress{Total: len(l.board.Cards)}
-	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
-		rows, err := l.batchOf(indexes)
+	for order := l.writingOrder(); progress.Done < len(order); {
+		rows, err := l.nextBatch(order[progress.Done:])
 		if err = cmp.Or(writing.Wait(), err); err != nil {
 			return err
 		}
 		l.tell(progress)
 		writing.Go(func() error { return rows.write(ctx, l.q, len(l.board.Cards) >= largeBoard) })
-		progress.Done += len(indexes)
+		progress.Done += len(rows.cards)
 	}
 	if err := writing.Wait(); err != nil {
 		return err
@@ -37,11 +36,35 @@ func (l *loader) cards(ctx context.Context) error {
 	return nil
 }
 
-func (l *loader) batchOf(indexes []int) (*batch, error) {
-	rows := new(batch)
-	for _, i := range indexes {
-		err := l.board.WithTexts(&l.board.Cards[i], func() {
+// writingOrder is that of the ids, in which indexes take entries fastest. But a parent comes before its children,
+// so that no card is updated, which would enter it in every index again.
+func (l *loader) writingOrder() []int {
+	order, added := make([]int, 0, len(l.cardIDs)), make([]bool, len(l.cardIDs))
+	var add func(card int)
+	add = func(card int) {
+		if added[card] {
+			return
+		}
+		if parent := l.board.Cards[card].Parent; parent != nil {
+			add(*parent)
+		}
+		order, added[card] = append(order, card), true
+	}
+	for _, card := range l.cardsBy(func(i int) int64 { return l.cardIDs[i] }) {
+		add(card)
+	}
+	return order
+}
+
+// nextBatch takes as many of the cards as fit.
+func (l *loader) nextBatch(indexes []int) (*batch, error) {
+	rows, textBytes, commentOrder := new(batch), 0, map[int64]int{}
+	size := min(max(len(l.cardIDs)/10, cardsInBatch), mostCardsInBatch)
+	for _, i := range indexes[:min(len(indexes), size)] {
+		card := &l.board.Cards[i]
+		err := l.board.WithTexts(card, func() {
 			l.addCard(rows, i)
+			textBytes += card.TextBytes()
 			if l.source != nil {
 				rows.facts = append(rows.facts, dbgen.ReimportFirstFactsParams{
 					BoardID: l.boardID, Key: l.source.Keys[i], CardID: l.cardIDs[i], Facts: api.JSON(l.source.Of(i)),
@@ -51,7 +74,12 @@ func (l *loader) batchOf(indexes []int) (*batch, error) {
 		if err != nil {
 			return nil, err
 		}
+		if commentOrder[l.cardIDs[i]] = l.board.Depth(i)*len(l.cardIDs) + i; textBytes >= textInBatch {
+			break
+		}
 	}
+	// Comments get their ids as in every release: by their card's depth, and then its place in the file.
+	slices.SortStableFunc(rows.comments, func(a, b dbgen.ImportCommentsParams) int { return commentOrder[a.CardID] - commentOrder[b.CardID] })
 	return rows, nil
 }
 

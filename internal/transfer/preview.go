@@ -65,6 +65,9 @@ func (h handlers) registerPreview(to *api.API) {
 func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, options Options) (ImportPreview, error) {
 	file, err := i.open(ctx, owner, source, options)
 	defer file.close()
+	if err == nil {
+		err = previewKey(ctx, i.DB.Queries, file.board)
+	}
 	return i.describe(ctx, owner, nil, file, err)
 }
 

@@ -3,6 +3,7 @@ package transfer
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -18,6 +19,7 @@ type savedChoices struct {
 	SourceBoard string            `json:"source_board,omitempty"`
 	Fields      map[string]string `json:"fields,omitempty"`
 	Kinds       map[string]string `json:"kinds,omitempty"`
+	LatestEvent time.Time         `json:"latest_event,omitzero"`
 
 	people map[string]draft.Match // as they are matched now
 }
@@ -49,7 +51,7 @@ func (file parsed) saveOrigin(ctx context.Context, q *dbgen.Queries, boardID int
 	return q.ReimportSaveOrigin(ctx, dbgen.ReimportSaveOriginParams{
 		BoardID: boardID, Format: file.format, IDs: api.JSON(ids), Choices: api.JSON(savedChoices{
 			IsTable: file.layout != nil, TimeZone: file.board.Zone.String(), DateOrder: file.choices.DateOrder, SourceBoard: file.board.Offer.Chosen,
-			Fields: file.choices.Fields, Kinds: file.choices.Kinds,
+			Fields: file.choices.Fields, Kinds: file.choices.Kinds, LatestEvent: file.latestEvent(),
 		}),
 	})
 }

@@ -25,6 +25,7 @@ type update struct {
 	board          *draft.Board // the file's
 	source         *facts.Source
 	stated         map[string]bool // see statedBy
+	endsSooner     bool            // the file's dates do, than the last file's
 	parts          *parts
 	known          knownCards
 
@@ -103,7 +104,8 @@ func (u *update) open(ctx context.Context, source io.Reader, options Options) er
 		return explain(draft.Unreadable("The board's last file had the format “%s”, and this one is of another kind. Export it the same way, or import it as a new board.", origin.Format))
 	}
 	u.board, u.source = u.file.board, facts.NewSource(u.file.board, u.file.present)
-	u.stated = statedBy(u.file)
+	latest := u.file.latestEvent()
+	u.stated, u.endsSooner = statedBy(u.file), !latest.IsZero() && latest.Before(options.earlier.LatestEvent)
 	return nil
 }
 

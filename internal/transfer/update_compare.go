@@ -20,6 +20,8 @@ type merge struct {
 	id            int64
 	isNew, isGone bool
 	adopted       bool        // what its last file said is not known
+	isDated       bool        // this file and the last both say when it last changed
+	isStale       bool        // and this one is the older
 	last, given   facts.Facts // by the last file, and by this one
 	changed       []string
 	here          *cardHere // nil unless the file has changed the card
@@ -41,6 +43,7 @@ type cardHere struct {
 	ParentID    int64          `json:"parent_id"`
 	Names       []string       `json:"names"`
 	Visit       visitRow       `json:"visit"`
+	KnownUntil  time.Time      `json:"known_until"` // the last time in its history that is not a guess
 	LabelIDs    []int64        `json:"label_ids"`
 	AssigneeIDs []int64        `json:"assignee_ids"`
 	Links       []linkHere     `json:"links"`
@@ -138,12 +141,16 @@ func (u *update) startMerge(index int, row dbgen.ReimportFactsRow) (*merge, erro
 		m.isNew = true
 		return m, nil
 	}
+	age, isDated := facts.CompareAge(m.given, m.last)
+	m.isDated, m.isStale = isDated, isDated && age < 0
 	for name, value := range m.last {
 		if m.given[name] == "" && u.leavesOut(name, value) {
 			m.given[name] = value
 		}
 	}
-	m.changed = facts.Changed(m.last, m.given)
+	if m.changed = facts.Changed(m.last, m.given); m.isStale {
+		m.isStale, m.changed = len(m.changed) > 1, nil // it is worth a warning if more than its date differs
+	}
 	return m, nil
 }
 
@@ -169,6 +176,8 @@ func (u *update) decide(m *merge) {
 func (u *update) holds(m *merge, name, value string) bool {
 	here, isWanted := m.here, value != ""
 	switch kind, subject := facts.Split(name); kind {
+	case facts.AsOf: // which is only remembered
+		return true
 	case facts.Title:
 		return facts.Digest(here.Title) == value
 	case facts.Description:

@@ -37,7 +37,7 @@ func (w *updateWriter) edit(to *batch, m *merge) cardEdit {
 		case facts.Blocked:
 			e.Patch[kind], e.Patch["blocked_reason"] = m.given[name] != "", card.BlockedReason
 		case facts.Column:
-			e.LeftAt, e.Visits = w.laterVisits(card, m.here.Visit)
+			e.LeftAt, e.Visits = w.laterVisits(card, m.here.Visit, m.here.KnownUntil)
 		case facts.Label:
 			w.editLabel(&e, card, w.parts.ids[name], m.given[name] != "")
 		case facts.Assignee:
@@ -88,7 +88,8 @@ func (w *updateWriter) editAssignee(e *cardEdit, m *merge, name string) {
 }
 
 // laterVisits continues a card's history here with the file's. It returns when the present stay ends, and those that follow.
-func (w *updateWriter) laterVisits(card *draft.Card, present visitRow) (leftAt *time.Time, later []visitRow) {
+// Times here that were guesses, such as that of the last import, give way to the file's dates.
+func (w *updateWriter) laterVisits(card *draft.Card, present visitRow, knownUntil time.Time) (leftAt *time.Time, later []visitRow) {
 	since := *cmp.Or(present.LeftAt, &present.EnteredAt)
 	continues := func(v visitRow) bool { // the present stay
 		return len(later) == 0 && v.ColumnID == present.ColumnID && (present.LeftAt == nil || v.LeftAt != nil)
@@ -96,7 +97,8 @@ func (w *updateWriter) laterVisits(card *draft.Card, present visitRow) (leftAt *
 	var last visitRow
 	for _, v := range card.Visits {
 		last = visitRow{w.loader.columnIDs[v.Column], v.EnteredAt, v.LeftAt, api.OrNull(v.By.UserID), api.OrNull(v.By.Name), v.HistoryMissing, v.EntryUnknown}
-		if v.EnteredAt.After(since) && !continues(last) {
+		isLater := len(later) > 0 || v.EnteredAt.After(since) || v.EnteredAt.After(knownUntil) && !w.isGuess(v)
+		if isLater && !continues(last) {
 			later = append(later, last)
 		}
 	}
@@ -110,7 +112,10 @@ func (w *updateWriter) laterVisits(card *draft.Card, present visitRow) (leftAt *
 		return last.LeftAt, nil
 	}
 	// The file dates the move before what is known here, as one with only days, or only a creation date, does.
-	last.EntryUnknown = last.EntryUnknown || since.Sub(last.EnteredAt) > 24*time.Hour
+	if !w.isGuess(*card.LastVisit()) && knownUntil.Sub(last.EnteredAt) <= wholeDay {
+		since = knownUntil
+	}
+	last.EntryUnknown = last.EntryUnknown || since.Sub(last.EnteredAt) > wholeDay
 	last.EnteredAt, last.HistoryMissing = since, true
 	return &since, []visitRow{last}
 }

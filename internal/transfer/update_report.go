@@ -95,6 +95,7 @@ func (u *update) count(m *merge) {
 			break
 		}
 	}
+	u.warnOfDates(m)
 	r.Conflicts += len(m.kept)
 	u.list(&r.Changes, mostChangesListed, m, m.taken)
 	u.list(&r.Kept, mostKeptListed, m, m.kept)

@@ -82,12 +82,16 @@ BEGIN
 END $$;
 
 -- Ends the card's stay, and adds those that followed. If the last has ended too, the card is archived.
+-- Earlier times that lie after _left_at were guesses, and are brought back to it.
 CREATE OR REPLACE FUNCTION reimport_visits(_board_id bigint, _card_id bigint, _left_at timestamptz, _visits jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _rev bigint := announce(_board_id, ARRAY[_card_id]);
     v    memberships;
 BEGIN
-    UPDATE memberships SET left_at = _left_at WHERE card_id = _card_id AND left_at IS NULL;
+    UPDATE memberships SET left_at = _left_at, entered_at = least(entered_at, _left_at),
+        command = CASE WHEN entered_at > _left_at THEN extract(epoch FROM _left_at) * 1000000 ELSE command END
+    WHERE card_id = _card_id AND (left_at IS NULL OR left_at > _left_at);
+    UPDATE cards SET created_at = date_trunc('milliseconds', _left_at) WHERE id = _card_id AND created_at > _left_at;
     FOR v IN SELECT * FROM jsonb_populate_recordset(NULL::memberships, _visits) LOOP
         INSERT INTO memberships (
             board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown, rev, command, updated_at

@@ -29,6 +29,7 @@ type Board struct {
 	Canvases    []Document
 	Attachments []Attachment
 	Views       []View
+	Clock       string            // how a table's ChangedAt were read. Those of two files compare only if this is the same.
 	LinkedFiles int               // uploads that stay at Trello until they are fetched
 	Offer       Offer             // if the file has several boards
 	Emails      map[string]string // of people, by name
@@ -89,6 +90,7 @@ type Card struct {
 	Visits             []Visit
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
+	ChangedAt          time.Time // last, in the tool that it comes from. Zero if the file does not say.
 
 	offloaded extent // see Offload
 }

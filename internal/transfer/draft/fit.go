@@ -208,6 +208,10 @@ func (b *Board) fitDate(card *Card, kind string, date *string) *string {
 func (b *Board) fitTimes(card *Card, now time.Time) {
 	card.StartDate, card.DueDate = b.fitDate(card, "Start", card.StartDate), b.fitDate(card, "Due", card.DueDate)
 
+	if card.ChangedAt.After(now.Add(24 * time.Hour)) { // further than a wrong time zone explains
+		card.ChangedAt = time.Time{}
+	}
+
 	future := false
 	clamp := func(at *time.Time) {
 		if at != nil && at.After(now) {

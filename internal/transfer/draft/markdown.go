@@ -2,6 +2,8 @@ package draft
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
 
@@ -11,7 +13,7 @@ import (
 // fitMarkdown returns text that markdown.Check accepts, since other text could never be edited.
 func (b *Board) fitMarkdown(noun, name, text string) string {
 	text = b.dropNULs(noun, name, text)
-	if len(text) <= markdown.MaxDepth { // too short to break any limit
+	if isSimple(text) {
 		return text
 	}
 	if len(text) > markdown.MaxBytes {
@@ -27,6 +29,17 @@ func (b *Board) fitMarkdown(noun, name, text string) string {
 	}
 	b.Warnings.AddFor(noun, name, "Descriptions were cut to 1 MB.")
 	return CodeBlock("", cutToBytes(text, markdown.MaxBytes/3-10)) // each fence can be as long as the text
+}
+
+// isSimple is true of a text with too few marks and lines to break any limit. Most are, and need no parsing.
+func isSimple(text string) bool {
+	marks := 0
+	for _, c := range []byte(text) {
+		if c < utf8.RuneSelf && c != ' ' && !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c)) {
+			marks++
+		}
+	}
+	return marks <= markdown.MaxDepth && len(text) <= markdown.MaxBytes
 }
 
 func cutToBytes(text string, limit int) string {

@@ -25,10 +25,7 @@ type extent struct{ offset, length int64 }
 // import. From then on they can be read or changed only inside WithTexts.
 func (b *Board) Offload(card *Card) (err error) {
 	o := &b.overflow
-	for _, text := range card.texts() {
-		o.seen += len(*text)
-	}
-	if o.seen <= textInMemory {
+	if o.seen += card.TextBytes(); o.seen <= textInMemory {
 		return nil
 	}
 	if o.file.File == nil {
@@ -75,6 +72,14 @@ func (c *Card) takeTexts() (encoded []byte) {
 		*text = ""
 	}
 	return encoded
+}
+
+// TextBytes is the size of the card's description and comments, if they are in place.
+func (c *Card) TextBytes() (size int) {
+	for _, text := range c.texts() {
+		size += len(*text)
+	}
+	return size
 }
 
 func (c *Card) texts() []*string {

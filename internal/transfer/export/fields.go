@@ -35,7 +35,7 @@ func (w *jsonWriter) writeFields(context.Context) error {
 
 func (b *Board) fieldHeaders() (headers []string) {
 	for _, field := range b.fields {
-		headers = append(headers, sheet.CustomHeader(field.Name))
+		headers = append(headers, sheet.CustomHeader(field.Name, field.Type))
 	}
 	return headers
 }

@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"reflect"
@@ -25,6 +26,7 @@ const (
 	Field       = "field"
 	Comment     = "comment"
 	File        = "attachment"
+	AsOf        = "as_of" // when the other tool last changed the card
 )
 
 // Yes is the value of a fact that is only there or not, such as a label.
@@ -69,6 +71,15 @@ func Changed(before, after Facts) (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// CompareAge is negative if a is of an earlier time than b. It is not known unless both are dated, and in the same way.
+func CompareAge(a, b Facts) (order int, known bool) {
+	first, clock, dated := strings.Cut(a[AsOf], " ")
+	second, otherClock, alsoDated := strings.Cut(b[AsOf], " ")
+	x, _ := strconv.ParseInt(first, 10, 64) // Source.Of wrote them
+	y, _ := strconv.ParseInt(second, 10, 64)
+	return cmp.Compare(x, y), dated && alsoDated && clock == otherClock
 }
 
 // Set takes an empty value for none.

@@ -15,6 +15,7 @@ type Source struct {
 	Columns []string
 
 	board   *draft.Board
+	clock   string        // a digest of the board's
 	files   map[int][]int // by card, the attachments whose bytes came
 	numbers map[int]int64 // of those, see FileNumber
 	related map[int][]int // by the card with the lower key, since a file may give such a link at either end
@@ -22,7 +23,7 @@ type Source struct {
 
 // NewSource takes a fitted board, and the indexes of the attachments whose bytes came with it.
 func NewSource(board *draft.Board, present []int) *Source {
-	s := &Source{board: board, files: map[int][]int{}, numbers: map[int]int64{}, related: map[int][]int{}}
+	s := &Source{board: board, clock: Digest(board.Clock), files: map[int][]int{}, numbers: map[int]int64{}, related: map[int][]int{}}
 	s.Columns = distinct(len(board.Columns), func(i int) string { return cmp.Or(board.Columns[i].SourceID, strings.ToLower(board.Columns[i].Name)) })
 	s.Keys = distinct(len(board.Cards), func(i int) string {
 		card := &board.Cards[i]
@@ -64,6 +65,9 @@ func distinct(count int, name func(int) string) []string {
 func (s *Source) Of(index int) Facts {
 	card := &s.board.Cards[index]
 	stated := OfShort(card.Values)
+	if !card.ChangedAt.IsZero() {
+		stated[AsOf] = strconv.FormatInt(card.ChangedAt.UnixMicro(), 10) + " " + s.clock
+	}
 	stated[Title] = Digest(card.Title)
 	stated.Set(Description, Digest(s.relinked(card.Description)))
 	stated[Column] = s.Columns[card.LastVisit().Column]
@@ -107,7 +111,11 @@ func Place(value string) (column string, isArchived bool) { return strings.CutSu
 // AssigneeName has no subject for the importer, who is the only user that a file can name.
 func AssigneeName(person draft.Person) string { return Name(Assignee, person.Name) }
 
-// CommentNames knows a comment by its text and its time, unless that is only its card's, which may be the import's.
+// Time zones differ by whole quarters of an hour.
+const secondsInQuarter = 15 * 60
+
+// CommentNames knows a comment by its text, and by the part of its time that is the same in whichever zone the file is
+// written or read. A time that is only its card's may be the import's, and does not count.
 func (s *Source) CommentNames(card *draft.Card) []string {
 	if len(card.Comments) == 0 {
 		return nil
@@ -117,7 +125,7 @@ func (s *Source) CommentNames(card *draft.Card) []string {
 		if comment.CreatedAt.Equal(card.CreatedAt) {
 			return s.relinked(comment.Body)
 		}
-		return strconv.FormatInt(comment.CreatedAt.Unix(), 10) + s.relinked(comment.Body)
+		return strconv.FormatInt(comment.CreatedAt.Unix()%secondsInQuarter, 10) + s.relinked(comment.Body)
 	})
 	for i, name := range names {
 		names[i] = Name(Comment, name)

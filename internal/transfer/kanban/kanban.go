@@ -116,6 +116,7 @@ func (b *Builder) AddCard(source Card) error {
 	if card.DueDate != nil {
 		b.Warn(card.Title, "Due dates keep their day in the time zone "+b.Zone.String()+", but not their time of day.")
 	}
+	card.ChangedAt = cmp.Or(card.ChangedAt, source.LastActivity)
 	b.replay(source.Past, &card)
 	b.keepPeople(&card)
 

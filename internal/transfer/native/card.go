@@ -66,7 +66,26 @@ func (c *converter) convertCard(source Card) draft.Card {
 	for _, change := range source.Changes {
 		card.Changes = append(card.Changes, c.change(change))
 	}
+	card.ChangedAt = lastChange(&card)
 	return card
+}
+
+// lastChange leaves out comments, since a newer export lacks those that were deleted.
+func lastChange(card *draft.Card) (last time.Time) {
+	note := func(at *time.Time) {
+		if at != nil && at.After(last) {
+			last = *at
+		}
+	}
+	note(card.Saved.At)
+	for _, visit := range card.Visits {
+		note(&visit.EnteredAt)
+		note(visit.LeftAt)
+	}
+	for _, change := range card.Changes {
+		note(&change.At)
+	}
+	return last
 }
 
 func (c *converter) labelIndexes(places []int) (indexes []int) {

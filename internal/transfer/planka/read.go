@@ -115,7 +115,7 @@ var mention = regexp.MustCompile(`@\[([^\]]*)\]\(\d+\)`)
 
 func (c *converter) convert(source card) kanban.Card {
 	converted := kanban.Card{
-		Card: draft.Card{Key: source.ID, Title: source.Name, Description: source.Description, CreatedAt: source.CreatedAt.Time},
+		Card: draft.Card{Key: source.ID, Title: source.Name, Description: source.Description, CreatedAt: source.CreatedAt.Time, ChangedAt: source.UpdatedAt.Time},
 		Past: c.past(source), ID: source.ID, Due: source.Due.Time, Checklists: c.checklists(source),
 	}
 	for _, p := range c.members[source.ID] {

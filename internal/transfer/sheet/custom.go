@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,6 +45,9 @@ func (l *Layout) typeCustomFields(t *table) error {
 		if census == nil && len(all) < 4*draft.MaxFields {
 			census = &valueCensus{dateOrders: l.dateOrders, cells: map[string]bool{}, items: map[string]bool{}}
 			census.several = slices.Contains(l.tool.lists, plain(field.name)) // a newer export may have two, and a field keeps its type
+			if l.isExport() {
+				census.decimalMarks = "."
+			}
 			all, byName[matchKey(field.name)] = append(all, census), census
 		}
 		if l.Fields[i].Role = Text; census != nil {
@@ -64,6 +68,9 @@ func (l *Layout) typeCustomFields(t *table) error {
 	for _, census := range all {
 		first := l.Fields[census.fields[0]]
 		kind, needed := census.fieldType(choiceHeaders[squeezed(first.name)] != "", draft.MaxOptions-options)
+		if l.isExport() && (first.statedType != "" || typeSuffixes[kind] != "") {
+			kind, needed = cmp.Or(first.statedType, "text"), 0 // its options fitted one board before
+		}
 		if kind == "" && first.chosen {
 			kind = "text" // the values that do not fit go to the description
 		}
@@ -174,7 +181,7 @@ func (v *valueCensus) fieldType(isChoice bool, room int) (kind string, options i
 
 // takeCustom is false for a cell that its field cannot hold.
 func (c *converter) takeCustom(in *parsedRow, field *Field, cell string) bool {
-	if isPlaceholder(cell) && (!c.isExport() || field.Type != "text") {
+	if isPlaceholder(cell) && (!c.isExport() || field.Type != "text" && field.statedType == "") {
 		return true
 	}
 	var value any = cell

@@ -21,7 +21,6 @@ type date struct {
 }
 
 var (
-	isoDay      = regexp.MustCompile(`^(\d{4})-(\d\d)-(\d\d)$`)
 	clockInDate = regexp.MustCompile(`(?i)(?:T|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?[\s\pZ]*(?:([ap])\.?\s?m\b\.?)?` +
 		`[\s\pZ]*(z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?\s*(?:\(.*\))?$`)
 	dateToken = regexp.MustCompile(`\d+|\pL+`)
@@ -40,10 +39,12 @@ func parseDate(cell string) (d date, ok bool) {
 	if len(cell) < 5 || len(cell) > 100 || !strings.ContainsFunc(cell, unicode.IsDigit) {
 		return d, false
 	}
-	cell = width.Narrow.String(cell)
-	if parts := isoDay.FindStringSubmatch(cell); parts != nil {
-		d.parts, d.orders = [3]int{number(parts[1]), number(parts[2]), number(parts[3])}, []string{"ymd"}
-	} else if allDigits.MatchString(cell) {
+	if len(cell) == len(time.DateOnly) { // the commonest spelling, which needs no pattern
+		if day, err := time.Parse(time.DateOnly, cell); err == nil && day.Year() >= 1900 {
+			return date{parts: [3]int{day.Year(), int(day.Month()), day.Day()}, orders: []string{"ymd"}}, true
+		}
+	}
+	if cell = width.Narrow.String(cell); allDigits.MatchString(cell) {
 		d = parseDigits(cell)
 	} else if day, ok := d.cutClock(respell(cell)); ok {
 		d.parseDay(weekday.ReplaceAllString(day, ""))

@@ -34,6 +34,10 @@ type Field struct {
 	chosen bool   // its role is not a guess
 	varies bool   // it has another value than its example
 
+	datesChange bool // it says when its row last changed, even if another field has the role Updated
+	givesReason bool // some of its values mean that the work was dropped, beside its role
+
+	statedType  string   // by the header, in our own export
 	isList      bool     // each cell can hold several of a multi-select's options
 	dateOrders  []string // those that a custom field's dates allow
 	decimalMark string
@@ -50,8 +54,12 @@ func survey(t *table) (*Layout, error) {
 	layout := &Layout{tool: t.tool}
 	for i, header := range t.headers() {
 		header = cmp.Or(strings.Join(strings.Fields(unescape(strings.TrimSpace(header))), " "), fmt.Sprint("Column ", i+1))
-		name, _ := caption(header)
-		layout.Fields = append(layout.Fields, Field{Header: header, name: draft.Shorten(name, draft.MaxName)})
+		name, statedType := header, ""
+		if layout.isExport() {
+			name, statedType = cutType(header)
+		}
+		name, _ = caption(name)
+		layout.Fields = append(layout.Fields, Field{Header: header, name: draft.Shorten(name, draft.MaxName), statedType: statedType})
 	}
 	return layout, t.eachRow(func(r row) error {
 		if layout.rows++; layout.rows > draft.MaxCards {
@@ -97,6 +105,11 @@ func (f *Field) note(tool *profile, cell string, alone bool) {
 
 func (l *Layout) isExport() bool { return l.tool == laneway }
 
+// isExportedField is true of a custom field in our own export, which stays one whatever its name and values suggest.
+func (l *Layout) isExportedField(i int) bool {
+	return l.isExport() && !isExportHeader(l.Fields[i].Header)
+}
+
 // isBlank is true of the ways in which programs write an empty cell.
 func (l *Layout) isBlank(cell string) bool {
 	return cell == "" || !l.isExport() && (cell == "[]" || cell == "{}") || slices.Contains(l.tool.blanks, cell)
@@ -109,12 +122,19 @@ func (l *Layout) assign(choices draft.Choices) error {
 		l.guessStages()
 	}
 	for i := range l.Fields {
-		l.Fields[i].Role = l.Fields[i].roleByValues()
+		if !l.isExportedField(i) {
+			l.Fields[i].Role = l.Fields[i].roleByValues()
+		}
 	}
 	for _, header := range slices.Sorted(maps.Keys(choices.Fields)) {
 		if err := l.choose(header, Role(choices.Fields[header])); err != nil && !choices.Earlier[header] {
 			return err
 		}
+	}
+	for i := range l.Fields {
+		field := &l.Fields[i]
+		field.datesChange = field.Role == Updated || field.datesChange && !field.chosen
+		field.givesReason = field.Role != Ignore && slices.Contains(l.tool.reasons, plain(field.Header))
 	}
 	if l.Format = l.tool.format; l.has(Stage) {
 		l.Format = "stages"
@@ -151,6 +171,7 @@ func (l *Layout) guessRoles() {
 		}
 	}
 	for i, found := range guesses {
+		l.Fields[i].datesChange = found.role == Updated
 		if l.Fields[i].Role = found.role; found.role.isSingle() && found.rank > best[found.role] {
 			l.Fields[i].Role = runnerUp(found.role)
 		}
@@ -161,8 +182,8 @@ func (l *Layout) guessAt(i int) guess {
 	switch header := l.Fields[i].Header; {
 	case len(l.tool.positions) == len(l.Fields) && l.tool.roleOf(l.Fields[0].Header).role != Key:
 		return guess{role: l.tool.positions[i]}
-	case l.isExport() && !slices.ContainsFunc(ExportHeader, func(own string) bool { return squeezed(own) == squeezed(header) }):
-		return guess{role: Text} // a custom field, whatever its name suggests
+	case l.isExportedField(i):
+		return guess{role: Text}
 	default:
 		return l.tool.roleOf(header)
 	}

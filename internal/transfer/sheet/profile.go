@@ -24,6 +24,7 @@ type profile struct {
 	values   map[Role]map[string]string // what a priority or an outcome means, by the cell in lower case
 	workflow []fixedStatus              // in order, for a tool with statuses of its own
 	lists    []string                   // headers, in plain form, that come once for each of a card's values
+	reasons  []string                   // headers, in plain form, of fields that stay fields, though a value may be the outcome "dropped"
 	blanks   []string                   // cells that stand for nothing
 	noise    *regexp.Regexp             // is cut from cells, other than texts
 	label    *regexp.Regexp             // splits a label into "name" and "color"

@@ -19,13 +19,29 @@ var laneway = compiled(profile{
 	inOrder: true, statusDecides: true,
 })
 
+func isExportHeader(name string) bool {
+	return slices.ContainsFunc(ExportHeader, func(header string) bool { return squeezed(header) == squeezed(name) })
+}
+
+// typeSuffixes end the headers of the types that their values do not show.
+var typeSuffixes = map[string]string{"select": " (select)", "multi_select": " (multi-select)"}
+
 // CustomHeader heads a custom field's column, after ExportHeader. It is never one of those.
-func CustomHeader(name string) string {
+func CustomHeader(name, fieldType string) string {
 	_, wrapped := caption(name)
-	if wrapped || slices.ContainsFunc(ExportHeader, func(header string) bool { return squeezed(header) == squeezed(name) }) {
-		return "Custom field (" + name + ")"
+	if _, seeming := cutType(name); wrapped || seeming != "" || isExportHeader(name) {
+		name = "Custom field (" + name + ")"
 	}
-	return name
+	return name + typeSuffixes[fieldType]
+}
+
+func cutType(header string) (rest, fieldType string) {
+	for fieldType, suffix := range typeSuffixes {
+		if rest, found := strings.CutSuffix(header, suffix); found {
+			return rest, fieldType
+		}
+	}
+	return header, ""
 }
 
 // An ExportedComment is an item of the JSON list under "Comments".

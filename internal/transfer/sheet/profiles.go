@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// tools are tried in order. docs/importing.md says where each layout was taken from.
+// tools are tried in order. docs/importing-tables.md says where each layout was taken from.
 var tools = []*profile{
 	laneway,
 	jira,
@@ -96,7 +96,15 @@ var tools = []*profile{
 			Ignore: "rev, watermark, comment count, changed by, area id, iteration id, node name, board column done",
 		}},
 		patterns: []headerPattern{{Ignore, numberedTitle}},
-		values:   map[Role]map[string]string{Priority: {"1": "urgent", "2": "high", "3": "medium", "4": "low"}},
+		values: map[Role]map[string]string{
+			Priority: {"1": "urgent", "2": "high", "3": "medium", "4": "low"},
+			Outcome: {
+				"duplicate": "dropped", "cannot reproduce": "dropped", "as designed": "dropped", "not a bug": "dropped", "will not fix": "dropped",
+				"obsolete": "dropped", "deferred": "dropped", "cut": "dropped", "copied to backlog": "dropped", "rejected": "dropped",
+				"abandoned": "dropped", "out of scope": "dropped", "cancelled": "dropped", "canceled": "dropped",
+			},
+		},
+		reasons: []string{"reason", "resolved reason"},
 		workflow: []fixedStatus{
 			{"New", "todo"}, {"Proposed", "todo"}, {"Approved", "todo"}, {"To Do", "todo"}, {"Committed", "doing"}, {"Active", "doing"},
 			{"Resolved", "doing"}, {"Closed", "done"}, {"Removed", "dropped"},

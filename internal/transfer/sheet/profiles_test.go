@@ -139,6 +139,16 @@ xc,Bell,Workshop,Not started,,,04/01/2026,`, []string{
 		"31 | Frame | in Active/doing | @Welder | !urgent | Work Item Type=Epic | text Use **steel**",
 		"32 | Gild | in Removed/dropped | !low | under Frame | Work Item Type=Task",
 	}},
+	{"azure", `ID,Work Item Type,Title,State,Reason,Resolved Reason,Closed Date
+1,Bug,Rust,Closed,Duplicate,,2026-04-02
+2,Bug,Squeak,Closed,Verified,Cannot Reproduce,2026-04-02
+3,Bug,Wobble,Closed,Verified,Fixed,2026-04-02
+4,Bug,Rattle,Active,Not fixed,Duplicate,`, []string{
+		"1 | Rust | in Duplicate/dropped | Reason=Duplicate | Work Item Type=Bug",
+		"2 | Squeak | in Cannot Reproduce/dropped | Reason=Verified | Resolved Reason=Cannot Reproduce | Work Item Type=Bug",
+		"3 | Wobble | in Closed/done | on 04-02 | Reason=Verified | Resolved Reason=Fixed | Work Item Type=Bug",
+		"4 | Rattle | in Active/doing | Reason=Not fixed | Resolved Reason=Duplicate | Work Item Type=Bug",
+	}},
 	{"pivotal", `Id,Title,Current State,Created at,Accepted at,Owned By,Owned By,Comment,Task,Task Status
 71,Weld,accepted,"Apr 1, 2026","Apr 5, 2026",Welder,Painter,"Hot (Welder - Apr 2, 2026)",Tack,completed
 72,Paint,delivered,"Apr 1, 2026",,,,,,`, []string{

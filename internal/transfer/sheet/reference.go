@@ -159,8 +159,10 @@ func shortKey(key string) string {
 
 // reference undoes what a spreadsheet does to an id that it takes for a number: 10,061 or 10061.0.
 func reference(name string) string {
-	if parts := formattedID.FindStringSubmatch(name); parts != nil {
-		return notDigit.ReplaceAllString(parts[1], "")
+	if name != "" && name[0] <= '9' { // which spares most names the pattern
+		if parts := formattedID.FindStringSubmatch(name); parts != nil {
+			return notDigit.ReplaceAllString(parts[1], "")
+		}
 	}
 	return strings.ToLower(shortKey(name))
 }

@@ -57,6 +57,11 @@ func (c *converter) addRow(r row) error {
 			in.stage++
 		}
 		cell := c.cellAt(r, i)
+		if field.datesChange {
+			c.noteChange(&in.card, cell)
+		} else if field.givesReason {
+			c.noteReason(&in.record, cell)
+		}
 		// A copy, or the card would keep the whole row in memory.
 		if cell == "" || field.Role == Ignore || c.take(&in, field, strings.Clone(cell)) {
 			continue

@@ -63,6 +63,12 @@ func (c *converter) takeDate(in *parsedRow, field *Field, cell string) bool {
 	return true
 }
 
+func (c *converter) noteChange(card *draft.Card, cell string) {
+	if d, ok := parseDate(cell); ok && c.momentOf(d).After(card.ChangedAt) {
+		card.ChangedAt = c.momentOf(d).Time
+	}
+}
+
 func (c *converter) setDay(in *parsedRow, place **string, d date) bool {
 	day := c.dayOf(d, c.zones.named(in.zone)).Format(time.DateOnly)
 	*place = cmp.Or(*place, &day)

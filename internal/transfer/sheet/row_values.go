@@ -60,6 +60,12 @@ func (c *converter) takeOutcome(in *parsedRow, cell string) bool {
 	return kind != "" || isPlaceholder(cell)
 }
 
+func (c *converter) noteReason(r *record, cell string) {
+	if kind, _ := c.tool.meaning(Outcome, cell); kind == "dropped" {
+		r.outcome, r.reason = kind, strings.Clone(cell)
+	}
+}
+
 var labelColors = []string{"blue", "green", "orange", "purple", "teal", "pink", "yellow", "red"}
 
 func (c *converter) label(name string) int {

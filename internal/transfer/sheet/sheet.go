@@ -72,6 +72,7 @@ func newConverter(layout *Layout, choices draft.Choices) *converter {
 		Layout: layout, choices: choices, labels: map[string]int{}, people: map[string]string{}, zones: zones{}, namesFirstColumns: layout.has(CreatedIn),
 		board: &draft.Board{Zone: choices.Zone, Cards: make([]draft.Card, 0, layout.rows)}, records: make([]record, 0, layout.rows),
 	}
+	c.board.Clock = choices.Zone.String() + layout.list(maxFields, func(f Field) bool { return f.datesChange })
 	for _, field := range layout.Fields {
 		if field.Role == Board && field.Example != "" {
 			c.board.Name = field.Example

@@ -140,6 +140,11 @@ func (w Workbook) Rows(sheet string, visit func(cells []string) error) (err erro
 		return errDamaged
 	}
 	defer rows.Close()
+	stored, err := w.storedRows(sheet)
+	if err != nil {
+		return errDamaged
+	}
+	defer stored.rows.Close()
 	for count := 0; rows.Next(); count++ {
 		cells, err := rows.Columns()
 		if err != nil || count > excelize.TotalRows {
@@ -152,6 +157,9 @@ func (w Workbook) Rows(sheet string, visit func(cells []string) error) (err erro
 			if strings.HasSuffix(cell, "%") && percentage.MatchString(cell) {
 				cells[i] = strings.TrimSuffix(strings.TrimRight(cell[:len(cell)-1], "0"), ".") + "%"
 			}
+		}
+		if stored.restoreDigits(count, cells) != nil {
+			return errDamaged
 		}
 		if err := visit(cells); err != nil {
 			return err

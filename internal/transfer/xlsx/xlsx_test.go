@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,7 @@ func FuzzRows(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(`<row r="1"><c r="A1" t="inlineStr"><is><t>Title</t></is></c><c r="C1" s="1"><v>46072.5</v></c></row>`)
+	f.Add(`<row r="3"><c r="A3"><v>1.209630000000452E+15</v></c></row>`)
 	f.Add(`<row r="2"><c r="B2" t="s" s="-7"><v>-1</v></c></row>`)
 
 	f.Fuzz(func(t *testing.T, rows string) {
@@ -46,18 +48,35 @@ func TestPercentagesAreNotRounded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, err := xlsx.Open(io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(file.Len())), entriesOf(t, file.Bytes()))
+	checkCells(t, file.Bytes(), "12.5% 100% 0% 2.50%")
+}
+
+func TestLongNumbersKeepTheirDigits(t *testing.T) {
+	empty, err := excelize.NewFile().WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkCells(t, withSheet(t, empty.Bytes(), `<worksheet><sheetData>
+		<row r="1"><c r="A1"><v>0.30000000000000004</v></c></row>
+		<row r="3"><c r="B3"><v>1209630000000451</v></c><c r="C3" t="inlineStr"><is><t>1.5E+20</t></is></c></row>
+		<row r="4"><c r="A4"><v>1.209630000000452E+15</v></c><c r="B4"><v>1209630000000452007</v></c></row>
+		</sheetData></worksheet>`), "0.3", "", " 1209630000000451 1.5E+20", "1209630000000452 1209630000000452007")
+}
+
+func checkCells(t *testing.T, file []byte, want ...string) {
+	t.Helper()
+	book, err := xlsx.Open(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), entriesOf(t, file))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer book.Close()
-	var got string
+	var got []string
 	err = book.Rows("Sheet1", func(cells []string) error {
-		got += strings.Join(cells, " ")
+		got = append(got, strings.Join(cells, " "))
 		return nil
 	})
-	if got != "12.5% 100% 0% 2.50%" || err != nil {
-		t.Errorf("got %s, %v", got, err)
+	if !slices.Equal(got, want) || err != nil {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
