@@ -18,17 +18,27 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 	app := testkit.Start(t, fakegithub.Start(t).Configure, testkit.StartMailServer(t, testkit.NoTLS).Configure)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
 
+	w := newWorld(app, maker, caller.ID, owner)
 	for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
 		rule := accessByOperation[id]
 		if rule.needs == anyone || strings.HasPrefix(rule.request, "GET ") {
 			continue
 		}
-		fill := newWorld(app, maker, caller.ID, owner).readyFor(id).fill
+		key := id
 		send := func() testkit.Reply {
-			return caller.With("Idempotency-Key", id).Do(fill(rule.request), []byte(fill(rule.body)))
+			return caller.With("Idempotency-Key", key).Do(w.fill(rule.request), []byte(w.fill(rule.body)))
 		}
-		first := send().OK()
-		stored := testkit.Column[string](app.SQL, "SELECT reply::text FROM idempotency_keys WHERE key = $1", id)
+		// A world is slow to make, so a used one will do if the write still succeeds there and changes a board.
+		var first testkit.Reply
+		untouched := fingerprint(app)
+		if rule.needs >= viewer && rule.needs <= owner && beforeOperation[id] == nil {
+			first = send()
+		}
+		if first.Status/100 != 2 || fingerprint(app) == untouched {
+			w, key = newWorld(app, maker, caller.ID, owner).readyFor(id), id+"Anew"
+			first = send().OK()
+		}
+		stored := testkit.Column[string](app.SQL, "SELECT reply::text FROM idempotency_keys WHERE key = $1", key)
 		testkit.Equal(t, "whether "+id+" takes no key", len(stored) == 0, slices.Contains(keyless, id))
 		if len(stored) == 0 {
 			continue

@@ -27,41 +27,64 @@ func TestEveryOperationByALimitedToken(t *testing.T) {
 	}
 	elsewhere := limitedTo(caller.NewBoard("Own").ID)
 
-	// A world serves until a write succeeds.
 	var (
 		w    world
 		here *testkit.Client
 	)
-	for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
-		rule := accessByOperation[id]
-		if rule.needs <= visitor {
-			continue
-		}
-		if here == nil {
-			// A user can have only so many tokens.
-			app.SQL.Exec("DELETE FROM credentials WHERE kind <> 'session' AND id > (SELECT min(id) FROM credentials WHERE kind = 'write')")
-			w = newWorld(app, maker, caller.ID, owner)
-			here = limitedTo(w.ids["board"], w.ids["archivedBoard"])
-		}
+	renew := func() {
+		// A user can have only so many tokens.
+		app.SQL.Exec("DELETE FROM credentials WHERE kind <> 'session' AND id > (SELECT min(id) FROM credentials WHERE kind = 'write')")
+		w = newWorld(app, maker, caller.ID, owner)
+		here = limitedTo(w.ids["board"], w.ids["archivedBoard"])
+	}
+	send := func(client *testkit.Client, id string) testkit.Reply {
+		return client.Do(w.fill(accessByOperation[id].request), []byte(w.fill(accessByOperation[id].body)))
+	}
+	sendFromElsewhere := func(id string) testkit.Reply {
 		w = w.readyFor(id)
-		request, body, before := w.fill(rule.request), []byte(w.fill(rule.body)), fingerprint(app)
-
-		reply := elsewhere.Do(request, body)
+		before := fingerprint(app)
+		reply := send(elsewhere, id)
 		testkit.Equal(t, "boards after "+id+" by another board's token", fingerprint(app), before)
 		if strings.Contains(string(reply.Body), "Secret") {
 			t.Errorf("%s shows another board: %s", id, reply.Body)
 		}
+		return reply
+	}
 
+	// All that leaves the world whole comes first.
+	renew()
+	var writes []string
+	for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
+		rule := accessByOperation[id]
 		switch onBoard := rule.needs >= viewer && rule.needs <= owner; {
+		case rule.needs <= visitor:
 		case slices.Contains(listsForLimitedTokens, id):
-			reply.OK()
+			sendFromElsewhere(id).OK()
 		case !onBoard || slices.Contains(sessionOnly, id):
-			testkit.Equal(t, id+" by its board's token", here.Do(request, body).Status, http.StatusForbidden)
+			sendFromElsewhere(id)
+			testkit.Equal(t, id+" by its board's token", send(here, id).Status, http.StatusForbidden)
+		case strings.HasPrefix(rule.request, "GET "):
+			sendFromElsewhere(id).Refused(http.StatusNotFound, "not_found")
+			send(here, id).OK()
 		default:
-			reply.Refused(http.StatusNotFound, "not_found")
-			if here.Do(request, body).OK(); !strings.HasPrefix(request, "GET ") {
-				here = nil
+			writes = append(writes, id)
+			continue
+		}
+		if beforeOperation[id] != nil {
+			renew()
+		}
+	}
+
+	// A refusal counts once the other token has succeeded in the same world. If earlier writes prevent that, it is renewed.
+	for _, id := range writes {
+		if beforeOperation[id] == nil {
+			sendFromElsewhere(id).Refused(http.StatusNotFound, "not_found")
+			if send(here, id).Status/100 == 2 {
+				continue
 			}
 		}
+		renew()
+		sendFromElsewhere(id).Refused(http.StatusNotFound, "not_found")
+		send(here, id).OK()
 	}
 }

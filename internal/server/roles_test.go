@@ -62,39 +62,60 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 			userID := app.User("Caller").ID
 			app.SQL.Exec("UPDATE users SET is_admin = $2, is_guest = $3 WHERE id = $1", userID, caller.rank == admin, caller.guest)
 
-			// A world and a session serve until a write succeeds.
 			var (
 				w      world
 				client *testkit.Client
 			)
-			for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
-				if client == nil {
-					w, client = newWorld(app, bystander, userID, caller.rank), app.SignIn("caller@example.com", testkit.Password)
-					if caller.prepare != nil {
-						caller.prepare(w, client)
-					}
+			renew := func() {
+				w, client = newWorld(app, bystander, userID, caller.rank), app.SignIn("caller@example.com", testkit.Password)
+				if caller.prepare != nil {
+					caller.prepare(w, client)
 				}
+			}
+			send := func(id string) testkit.Reply {
 				rule, cookie := accessByOperation[id], client.Cookie
 				if id == "finishSignOn" {
 					connecting := app.SignIn("caller@example.com", testkit.Password)
 					trip := provider.Visit(connecting, JSON{"connect": JSON{"email": client.Email, "password": testkit.Password}}, JSON{"sub": "caller"})
 					cookie, rule.body = trip.Cookie, strings.NewReplacer("{code}", trip.Answer.Code, "{state}", trip.Answer.State).Replace(rule.body)
 				}
-				w = w.readyFor(id)
-				before := fingerprint(app)
 				reply := client.With("Cookie", cookie.Name+"="+cookie.Value).Do(w.fill(rule.request), []byte(w.fill(rule.body)))
-
-				if status, code := caller.refusal(id); status != 0 {
-					reply.Refused(status, code)
-					testkit.Equal(t, "boards after a refused "+id, fingerprint(app), before)
-				} else if reply.OK(); !strings.HasPrefix(rule.request, "GET ") {
-					client = nil
-				}
 				if roleNames[caller.rank] == "" && rule.needs != visitor && strings.Contains(string(reply.Body), "Secret") {
 					t.Errorf("%s shows what is on a stranger's board: %s", id, reply.Body)
 				}
 				if caller.guest && rule.needs != anyone && strings.Contains(string(reply.Body), "Colleague") {
 					t.Errorf("%s shows a guest someone who is on none of their boards: %s", id, reply.Body)
+				}
+				return reply
+			}
+
+			// Refusals and reads come first, as they prove something only while the world is whole.
+			renew()
+			var writes []string
+			for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
+				status, code := caller.refusal(id)
+				if status == 0 && !strings.HasPrefix(accessByOperation[id].request, "GET ") {
+					writes = append(writes, id)
+					continue
+				}
+				w = w.readyFor(id)
+				if before := fingerprint(app); status != 0 {
+					send(id).Refused(status, code)
+					testkit.Equal(t, "boards after a refused "+id, fingerprint(app), before)
+				} else {
+					send(id).OK()
+				}
+				if beforeOperation[id] != nil {
+					renew()
+				}
+			}
+
+			// A world is slow to make, so a write gets a new one only if it needs that to succeed.
+			for _, id := range writes {
+				if id == "finishSignOn" || beforeOperation[id] != nil || send(id).Status/100 != 2 {
+					renew()
+					w = w.readyFor(id)
+					send(id).OK()
 				}
 			}
 		})
