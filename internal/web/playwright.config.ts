@@ -13,10 +13,22 @@ function findChromium(): string {
   return found;
 }
 
+/** Less work for the same pages. */
+const cheapChromium = [
+  "--disable-gpu",
+  "--in-process-gpu",
+  "--enable-features=NetworkServiceInProcess2",
+  // A context's pages share one process, and so what it has compiled.
+  "--process-per-site",
+  "--renderer-process-limit=1",
+  // A page is gone before optimizing its code would pay.
+  "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=16 --single-threaded-gc",
+];
+
 export default defineConfig({
   testDir: "e2e",
   // Each worker runs a PostgreSQL, two servers and a browser of its own. A test mostly waits for one of them.
-  workers: Math.min(availableParallelism(), 4),
+  workers: Math.min(availableParallelism() + 1, 4),
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -24,8 +36,9 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     locale: "en-US",
+    reducedMotion: "reduce",
     actionTimeout: 15_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findChromium(), args: cheapChromium },
   },
 });

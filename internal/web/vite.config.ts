@@ -23,6 +23,8 @@ export default defineConfig({
   },
   test: {
     include: ["src/**/*.test.ts"],
+    // Vitest would leave one core idle.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     // Runs the Markdown parser as it ships: its development build asserts on odd but valid text.
     server: { deps: { inline: ["mdast-util-gfm", "mdast-util-gfm-task-list-item"] } },

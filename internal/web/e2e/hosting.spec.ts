@@ -53,6 +53,6 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
 
 test("a board opens on at most 250 kB of compressed script", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
-  const screen = await open(owner, board.path);
+  const screen = await open(owner, board.path, { cold: true });
   expect(await screen.scriptBytes()).toBeLessThan(250_000);
 });

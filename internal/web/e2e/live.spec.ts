@@ -104,7 +104,7 @@ test("with the socket blocked the board works, follows others and names the prob
 test("code that cannot be fetched leaves the board working, and text can still be written", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": [], Done: [] });
   await board.addCard("To do", "Alpha", "First");
-  const screen = await open(owner, board.path);
+  const screen = await open(owner, board.path, { cold: true });
 
   await screen.page.route("**/assets/**", (route) => route.abort());
   await screen.card("Alpha").click();

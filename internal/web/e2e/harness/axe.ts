@@ -1,6 +1,10 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { expect, type Page } from "@playwright/test";
-import axe from "axe-core";
+import type axe from "axe-core";
 import type { Screen } from "./screen";
+
+const source = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export const expectNoViolations = ({ page }: Screen) => check(page, {});
 
@@ -25,12 +29,12 @@ async function check(page: Page, options: axe.RunOptions) {
   await page.waitForFunction(() =>
     [...document.querySelectorAll('[role="dialog"]')].every((open) => open.checkVisibility({ opacityProperty: true })),
   );
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(source);
   const violations = await page.evaluate(async (options) => {
     // Contrast is measured wrongly halfway through a fade.
     await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
     const inPage = (window as unknown as { axe: typeof axe }).axe;
-    const found = await inPage.run({ ...options, resultTypes: ["violations"] });
+    const found = await inPage.run({ ...options, resultTypes: ["violations"], selectors: false });
     return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }, options);
   expect(violations).toEqual([]);

@@ -1,6 +1,7 @@
-import { type BrowserContext, type BrowserContextOptions, test as base, expect } from "@playwright/test";
+import { type BrowserContextOptions, test as base, expect } from "@playwright/test";
 import { unwrap } from "@/api/problem";
 import { Account } from "./account";
+import { freshContext, type Loan, WarmContexts } from "./contexts";
 import { Screen } from "./screen";
 import { Server, type ServerOptions, Site } from "./server";
 
@@ -10,6 +11,8 @@ export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 interface OpenOptions extends BrowserContextOptions {
   server?: Server;
+  /** Starts with an empty cache. Any option but `server` and `permissions` does that too, which is slower. */
+  cold?: true;
   /** Runs before the first request, to set up routes. */
   prepare?(screen: Screen): Promise<unknown>;
 }
@@ -26,13 +29,19 @@ interface TestFixtures {
   freshSite: Site;
 }
 
+interface WorkerFixtures {
+  site: Site;
+  admin: Account;
+  warmContexts: Map<Server, WarmContexts>;
+}
+
 async function provideSite(use: (site: Site) => Promise<void>) {
   const site = await Site.start();
   await use(site);
   await site.stop();
 }
 
-export const test = base.extend<TestFixtures, { site: Site; admin: Account }>({
+export const test = base.extend<TestFixtures, WorkerFixtures>({
   // Playwright reads a fixture's needs from its first parameter, which must name something or be an empty pattern.
   site: [({ playwright: _ }, use) => provideSite(use), { scope: "worker", timeout: 120_000 }],
   freshSite: ({ playwright: _ }, use) => provideSite(use),
@@ -41,6 +50,15 @@ export const test = base.extend<TestFixtures, { site: Site; admin: Account }>({
     async ({ site }, use) => {
       const invitation = site.setupLink.split("#invitation=")[1] ?? "";
       await use(await Account.register(site.first.url, "Admin", invitation));
+    },
+    { scope: "worker" },
+  ],
+
+  warmContexts: [
+    async ({ browser, site: { first, second } }, use) => {
+      const byServer = new Map([first, second].map((server) => [server, new WarmContexts(browser, server.url)]));
+      await use(byServer);
+      for (const contexts of byServer.values()) await contexts.close();
     },
     { scope: "worker" },
   ],
@@ -63,14 +81,15 @@ export const test = base.extend<TestFixtures, { site: Site; admin: Account }>({
     for (const server of servers) await server.stop();
   },
 
-  async open({ browser, site }, use) {
-    const contexts: BrowserContext[] = [];
-    const faults: string[] = [];
+  async open({ browser, site, warmContexts }, use) {
+    const loans: Loan[] = [];
 
-    await use(async (who, path, { server = site.first, prepare, ...options } = {}) => {
-      const context = await browser.newContext(options);
-      contexts.push(context);
-      watchForFaults(context, faults);
+    await use(async (who, path, { server = site.first, prepare, cold, ...options } = {}) => {
+      const usual = !cold && !prepare && Object.keys(options).every((name) => name === "permissions");
+      const warm = usual ? warmContexts.get(server) : undefined;
+      const loan = await (warm?.borrow(options.permissions) ?? freshContext(browser, options));
+      loans.push(loan);
+      const { context } = loan;
       if (who) await context.addCookies([{ ...who.cookie, url: `${server.url}/api/v1/auth/`, httpOnly: true }]);
 
       const screen = new Screen(await context.newPage());
@@ -83,17 +102,7 @@ export const test = base.extend<TestFixtures, { site: Site; admin: Account }>({
       return screen;
     });
 
-    for (const context of contexts) await context.close();
+    const faults = (await Promise.all(loans.map((loan) => loan.end()))).flat();
     expect(faults, "page errors, policy violations and requests to other hosts").toEqual([]);
   },
 });
-
-function watchForFaults(context: BrowserContext, faults: string[]) {
-  context.on("weberror", (fault) => faults.push(String(fault.error().stack)));
-  context.on("console", (message) => {
-    if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
-  });
-  context.on("request", (request) => {
-    if (!/^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url())) faults.push(request.url());
-  });
-}

@@ -8,6 +8,8 @@ export class Screen {
   constructor(readonly page: Page) {
     page.on("request", (request) => request.resourceType() === "fetch" && this.unanswered.add(request));
     page.on("requestfinished", (request) => this.unanswered.delete(request));
+    // The app never reads the body of this reply, so its request does not finish.
+    page.on("response", (response) => response.status() === 401 && this.unanswered.delete(response.request()));
     page.on("requestfailed", (request) => this.unanswered.delete(request));
   }
 

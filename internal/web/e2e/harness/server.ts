@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmod, mkdtemp, rm } from "node:fs/promises";
+import { chmod, mkdtemp, rm, statfs } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -41,7 +41,7 @@ export class Server {
   }
 
   async start() {
-    const child = spawn(binary, this.args, { env });
+    const child = spawn(binary, this.args, { env: { ...env, GOGC: "400" } });
     this.child = child;
     child.stderr.on("data", (chunk) => {
       this.log += chunk;
@@ -76,7 +76,7 @@ export class Site {
   ) {}
 
   static async start(flags: string[] = []): Promise<Site> {
-    const folder = await mkdtemp(join(tmpdir(), "laneway-e2e-"));
+    const folder = await mkdtemp(join(await memoryFolder(), "laneway-e2e-"));
     // Under root, PostgreSQL runs as another user, who has to reach its data.
     await chmod(folder, 0o711);
     const dataDir = ["--data-dir", join(folder, "data")];
@@ -100,6 +100,12 @@ export class Site {
     await this.first.stop();
     await rm(this.folder, { recursive: true });
   }
+}
+
+/** Where a commit waits for no disk, if there is such a place. A container's is often tiny. */
+async function memoryFolder(): Promise<string> {
+  const space = await statfs("/dev/shm").catch(() => undefined);
+  return space && space.bavail * space.bsize >= 4 * 2 ** 30 ? "/dev/shm" : tmpdir();
 }
 
 let postgresFolder: Promise<string> | undefined;
