@@ -105,6 +105,8 @@ DROP FUNCTION lock_out_other_writers();
 -- A deleted board, and the cards of a deleted column, stay out of sight until a job has purged them.
 ALTER TABLE boards ADD deleted_at timestamptz;
 CREATE INDEX boards_deleted ON boards (id) WHERE deleted_at IS NOT NULL;
+-- Lets a write learn that its board is open without stepping over the old versions of a busy row.
+CREATE INDEX boards_archived ON boards (id) WHERE archived_at IS NOT NULL;
 ALTER TABLE columns ADD deleted_by bigint REFERENCES users;
 CREATE INDEX columns_deleted ON columns (board_id) WHERE deleted_at IS NOT NULL;
 

@@ -973,7 +973,7 @@ DECLARE
     _role     board_role;
     _archived boolean;
 BEGIN
-    SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
+    SELECT role, (SELECT true FROM boards WHERE id = _board_id AND archived_at IS NOT NULL) IS NOT NULL INTO _role, _archived
     FROM board_access WHERE board_id = _board_id AND user_id = _actor;
     RETURN admit(_actor, _board_id, _role, _needs, _noun, _archived AND NOT _even_if_archived);
 END $$;
@@ -1029,7 +1029,7 @@ END $$;
 CREATE OR REPLACE FUNCTION card_access(_actor bigint, _card_id bigint)
 RETURNS TABLE (board_id bigint, parent_id bigint, role board_role, archived boolean, board_archived boolean) LANGUAGE sql STABLE AS $$
     SELECT c.board_id, c.parent_id, (SELECT a.role FROM board_access a WHERE a.board_id = c.board_id AND user_id = _actor),
-           archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id)
+           archived_at IS NOT NULL, (SELECT true FROM boards WHERE id = c.board_id AND archived_at IS NOT NULL) IS NOT NULL
     FROM cards c
     WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id))
 $$;
@@ -2837,13 +2837,12 @@ END $$;
 CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _counts text := coalesce(current_setting('laneway.counts', true), '');
-    _word   text;
 BEGIN
-    FOREACH _word IN ARRAY string_to_array(ltrim(_counts), ' ') LOOP
-        CONTINUE WHEN split_part(_word, ':', 2) = '0';
-        UPDATE column_counts SET cards = cards + split_part(_word, ':', 2)::integer WHERE column_id = split_part(_word, ':', 1)::bigint;
-    END LOOP;
-    _counts := set_config('laneway.counts', '', true);
+    IF _counts <> '' THEN
+        UPDATE column_counts SET cards = cards + split_part(word, ':', 2)::integer FROM string_to_table(ltrim(_counts), ' ') AS word
+        WHERE column_id = split_part(word, ':', 1)::bigint AND split_part(word, ':', 2) <> '0';
+        _counts := set_config('laneway.counts', '', true);
+    END IF;
     RETURN NULL;
 END $$;
 
@@ -4264,9 +4263,7 @@ RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "positio
                CASE WHEN _after_id IS NULL THEN anchor.card_id ELSE below.card_id END AS upper_id,
                CASE WHEN _after_id IS NULL THEN anchor.position ELSE below.position END AS upper_position
         FROM (SELECT) AS one
-        LEFT JOIN LATERAL (
-            SELECT card_id, column_id, position FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL OFFSET 0
-        ) anchor ON true
+        LEFT JOIN live_membership(coalesce(_before_id, _after_id)) anchor ON true
         LEFT JOIN LATERAL (
             SELECT card_id, position FROM memberships m
             WHERE _after_id IS NULL AND column_id = _column_id AND left_at IS NULL
@@ -4281,6 +4278,13 @@ RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "positio
         WHERE coalesce(_before_id, _after_id) IS NULL OR anchor.column_id = _column_id
         OFFSET 0
     ) neighbours
+$$;
+
+-- Looking from the newest spares stepping over old versions of the card's rows, which pile up beside an open transaction.
+CREATE OR REPLACE FUNCTION live_membership(_card_id bigint)
+RETURNS TABLE (row_id tid, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT ctid, card_id, column_id, position::bigint
+    FROM (SELECT ctid, * FROM memberships m WHERE m.card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 1) latest WHERE left_at IS NULL
 $$;
 
 CREATE OR REPLACE FUNCTION position_gap() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 20 $$;
@@ -5638,7 +5642,7 @@ END $$;
 
 -- source: db/functions/cards/move_together.sql
 -- Makes several people's moves, each of another card, as move_card would one after another. The simple ones take three
--- statements in all. Returns null, or for each move null or its refusal.
+-- statements in all, so the caller must have locked the boards. Returns null, or for each move null or its refusal.
 -- An anchor's side is 'before', 'after', or '' if there is none.
 CREATE OR REPLACE FUNCTION move_together(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -5702,8 +5706,8 @@ BEGIN
         UPDATE memberships m SET
             position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
             left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
-        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position)
-        WHERE m.card_id = asked.card_id AND left_at IS NULL AND (m.column_id, m.position) <> (asked.column_id, asked.position)
+        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position), live_membership(asked.card_id) live
+        WHERE m.ctid = live.row_id AND (m.column_id, m.position) <> (asked.column_id, asked.position)
         RETURNING m
     )
     SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;

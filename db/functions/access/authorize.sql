@@ -8,7 +8,7 @@ DECLARE
     _role     board_role;
     _archived boolean;
 BEGIN
-    SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
+    SELECT role, (SELECT true FROM boards WHERE id = _board_id AND archived_at IS NOT NULL) IS NOT NULL INTO _role, _archived
     FROM board_access WHERE board_id = _board_id AND user_id = _actor;
     RETURN admit(_actor, _board_id, _role, _needs, _noun, _archived AND NOT _even_if_archived);
 END $$;
@@ -64,7 +64,7 @@ END $$;
 CREATE OR REPLACE FUNCTION card_access(_actor bigint, _card_id bigint)
 RETURNS TABLE (board_id bigint, parent_id bigint, role board_role, archived boolean, board_archived boolean) LANGUAGE sql STABLE AS $$
     SELECT c.board_id, c.parent_id, (SELECT a.role FROM board_access a WHERE a.board_id = c.board_id AND user_id = _actor),
-           archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id)
+           archived_at IS NOT NULL, (SELECT true FROM boards WHERE id = c.board_id AND archived_at IS NOT NULL) IS NOT NULL
     FROM cards c
     WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id))
 $$;

@@ -68,13 +68,12 @@ END $$;
 CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _counts text := coalesce(current_setting('laneway.counts', true), '');
-    _word   text;
 BEGIN
-    FOREACH _word IN ARRAY string_to_array(ltrim(_counts), ' ') LOOP
-        CONTINUE WHEN split_part(_word, ':', 2) = '0';
-        UPDATE column_counts SET cards = cards + split_part(_word, ':', 2)::integer WHERE column_id = split_part(_word, ':', 1)::bigint;
-    END LOOP;
-    _counts := set_config('laneway.counts', '', true);
+    IF _counts <> '' THEN
+        UPDATE column_counts SET cards = cards + split_part(word, ':', 2)::integer FROM string_to_table(ltrim(_counts), ' ') AS word
+        WHERE column_id = split_part(word, ':', 1)::bigint AND split_part(word, ':', 2) <> '0';
+        _counts := set_config('laneway.counts', '', true);
+    END IF;
     RETURN NULL;
 END $$;
 

@@ -33,9 +33,7 @@ RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "positio
                CASE WHEN _after_id IS NULL THEN anchor.card_id ELSE below.card_id END AS upper_id,
                CASE WHEN _after_id IS NULL THEN anchor.position ELSE below.position END AS upper_position
         FROM (SELECT) AS one
-        LEFT JOIN LATERAL (
-            SELECT card_id, column_id, position FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL OFFSET 0
-        ) anchor ON true
+        LEFT JOIN live_membership(coalesce(_before_id, _after_id)) anchor ON true
         LEFT JOIN LATERAL (
             SELECT card_id, position FROM memberships m
             WHERE _after_id IS NULL AND column_id = _column_id AND left_at IS NULL
@@ -50,6 +48,13 @@ RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "positio
         WHERE coalesce(_before_id, _after_id) IS NULL OR anchor.column_id = _column_id
         OFFSET 0
     ) neighbours
+$$;
+
+-- Looking from the newest spares stepping over old versions of the card's rows, which pile up beside an open transaction.
+CREATE OR REPLACE FUNCTION live_membership(_card_id bigint)
+RETURNS TABLE (row_id tid, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT ctid, card_id, column_id, position::bigint
+    FROM (SELECT ctid, * FROM memberships m WHERE m.card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 1) latest WHERE left_at IS NULL
 $$;
 
 CREATE OR REPLACE FUNCTION position_gap() RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT 1::bigint << 20 $$;

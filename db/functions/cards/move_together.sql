@@ -1,5 +1,5 @@
 -- Makes several people's moves, each of another card, as move_card would one after another. The simple ones take three
--- statements in all. Returns null, or for each move null or its refusal.
+-- statements in all, so the caller must have locked the boards. Returns null, or for each move null or its refusal.
 -- An anchor's side is 'before', 'after', or '' if there is none.
 CREATE OR REPLACE FUNCTION move_together(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -63,8 +63,8 @@ BEGIN
         UPDATE memberships m SET
             position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
             left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
-        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position)
-        WHERE m.card_id = asked.card_id AND left_at IS NULL AND (m.column_id, m.position) <> (asked.column_id, asked.position)
+        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position), live_membership(asked.card_id) live
+        WHERE m.ctid = live.row_id AND (m.column_id, m.position) <> (asked.column_id, asked.position)
         RETURNING m
     )
     SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;
