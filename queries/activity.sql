@@ -13,7 +13,7 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        activity_changes(@board_id, e.changes)::jsonb AS changes
 FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), @rev, @command, @card_id, @ordinal, @page_size) e
 LEFT JOIN users u ON u.id = e.actor_id
-LEFT JOIN cards c ON c.id = e.card_id AND c.board_id = @board_id AND NOT card_is_deleted(c.id)
+LEFT JOIN cards c ON c.id = e.card_id AND c.board_id + 0 = @board_id::bigint AND NOT card_is_deleted(e.card_id) -- + 0 keeps to the card's index
 LEFT JOIN LATERAL (
     SELECT ch.old_value, ch.new_value FROM changes ch
     WHERE c.id IS NULL AND ch.card_id = e.card_id AND ch.board_id = @board_id AND ch.field IN ('left', 'deleted')

@@ -9,19 +9,12 @@ SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.id = ANY (@ids::bigint[]);
 
--- name: CommentListOldest :many
+-- name: CommentList :many
 SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
-FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = @card_id AND (c.created_at, c.id) > (@last_at::timestamptz, @last_id::bigint)
-ORDER BY c.created_at, c.id
-LIMIT @page_size;
-
--- name: CommentListLatest :many
-SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
-FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = @card_id AND (c.created_at, c.id) < (@last_at::timestamptz, @last_id::bigint)
-ORDER BY c.created_at DESC, c.id DESC
-LIMIT @page_size;
+FROM unnest(comment_page_ids(@card_id, @latest_first, @last_at, @last_id, @page_size)) WITH ORDINALITY AS page (id, n)
+JOIN comments c ON c.id = page.id
+LEFT JOIN users u ON u.id = c.author_id
+ORDER BY page.n;
 
 -- name: CommentEdit :exec
 SELECT edit_comment(@actor, @comment_id, @body);

@@ -2,7 +2,7 @@
 SELECT * FROM inbox_entries WHERE user_id = @user_id AND id < @before_id ORDER BY id DESC LIMIT @page_size;
 
 -- name: InboxCountUnread :one
-SELECT count(*) FROM inbox_entries WHERE user_id = @user_id AND read_at IS NULL;
+SELECT count(*) FROM (SELECT FROM inbox_entries WHERE user_id = @user_id AND read_at IS NULL ORDER BY id DESC LIMIT @most) unread;
 
 -- name: InboxListGroups :many
 SELECT subject::text, latest_id::bigint FROM inbox_groups(@user_id, @only_unread, @before_id, @page_size);
@@ -10,18 +10,10 @@ SELECT subject::text, latest_id::bigint FROM inbox_groups(@user_id, @only_unread
 -- name: InboxCountUnreadGroups :one
 SELECT count(*) FROM inbox_groups(@user_id, true, 9223372036854775807, @most);
 
--- An unread mention is listed however much has followed it.
 -- name: InboxListOfSubjects :many
-SELECT e.* FROM unnest(@subjects::text[]) AS wanted (subject)
-JOIN inbox_entries e ON e.id = ANY (ARRAY(
-    SELECT latest.id FROM inbox_entries latest
-    WHERE latest.user_id = @user_id AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT @only_unread::boolean)
-    ORDER BY latest.id DESC LIMIT @most_of_each
-) || (
-    SELECT max(mention.id) FROM inbox_items mention
-    WHERE mention.user_id = @user_id AND mention.subject = wanted.subject AND mention.kind = 'mention' AND mention.read_at IS NULL
-))
-ORDER BY e.id DESC;
+SELECT * FROM inbox_entries
+WHERE id = ANY (ARRAY(SELECT unnest(inbox_group_item_ids(@user_id, wanted, @only_unread, @most_of_each)) FROM unnest(@subjects::text[]) AS wanted))
+ORDER BY id DESC;
 
 -- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()

@@ -10,6 +10,5 @@ SELECT key::text, card_id::bigint FROM found WHERE card_id IS NOT NULL;
 -- name: KeyListMentions :many
 SELECT DISTINCT m.kind::text AS kind, m.id::bigint AS id, b.id AS board_id, b.name AS board_name,
        coalesce(b.key || '-' || m.number, '')::text AS key, m.title::text AS title
-FROM card_mentions(@user_id, @card_id) m JOIN boards b ON b.id = m.board_id
-WHERE m.kind > @after_kind::text OR m.kind = @after_kind::text AND m.id < @before_id::bigint
+FROM card_mentions(@user_id, @card_id, @after_kind, @before_id, @page_size) m JOIN boards b ON b.id = m.board_id
 ORDER BY 1, 2 DESC LIMIT @page_size;

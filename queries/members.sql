@@ -23,11 +23,10 @@ SELECT sqlc.embed(p), m.direct_role,
            SELECT g.team_id FROM team_grants g JOIN team_members t ON t.team_id = g.team_id AND t.user_id = m.user_id
            WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
        )::bigint[] AS team_ids
-FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
-WHERE p.board_id = @board_id AND (m.direct_role IS NULL, p.name_key, p.id) > (@after_team_only::boolean, @after_name::text, @after_id::bigint)
-  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text(@query))
-ORDER BY m.direct_role IS NULL, p.name_key, p.id
-LIMIT @row_limit;
+FROM unnest(member_page_ids(@board_id, @query, @after_team_only, @after_name, @after_id, @row_limit)) WITH ORDINALITY AS page (id, n)
+JOIN member_profiles p ON p.board_id = @board_id AND p.id = page.id
+JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
+ORDER BY page.n;
 
 -- name: MemberSet :exec
 SELECT set_member(@actor, @board_id, @user_id, @role);

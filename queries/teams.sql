@@ -1,10 +1,8 @@
 -- The viewer's own teams come first.
 -- name: TeamList :many
-SELECT * FROM team_summaries
-WHERE viewer_id = @viewer_id AND (NOT is_member, name_key, id) > (@after_other::boolean, @after_name::text, @after_id::bigint)
-  AND fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(@query))
-ORDER BY NOT is_member, name_key, id
-LIMIT @row_limit;
+SELECT s.* FROM unnest(team_page_ids(@viewer_id, @query, @after_other, @after_name, @after_id, @row_limit)) WITH ORDINALITY AS page (id, n)
+JOIN team_summaries s ON s.id = page.id AND s.viewer_id = @viewer_id
+ORDER BY page.n;
 
 -- name: TeamGet :one
 SELECT * FROM team_summaries WHERE id = @id AND viewer_id = @viewer_id;
@@ -25,11 +23,10 @@ SELECT authorize_team_credential(@credential_id, @team_id, @needs_admin);
 -- name: TeamMemberList :many
 SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
-FROM team_members m JOIN users u ON u.id = m.user_id
-WHERE m.team_id = @team_id AND (NOT m.maintainer, fold_text(u.name), u.id) > (@after_other::boolean, @after_name::text, @after_id::bigint)
-  AND fold_text(u.name || ' @' || u.handle) LIKE like_pattern(fold_text(@query))
-ORDER BY NOT m.maintainer, name_key, u.id
-LIMIT @row_limit;
+FROM unnest(team_member_page_ids(@team_id, @query, @after_other, @after_name, @after_id, @row_limit)) WITH ORDINALITY AS page (id, n)
+JOIN team_members m ON m.team_id = @team_id AND m.user_id = page.id
+JOIN users u ON u.id = m.user_id
+ORDER BY page.n;
 
 -- name: TeamMemberGet :one
 SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,

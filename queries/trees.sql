@@ -18,10 +18,4 @@ ORDER BY l.card_id
 LIMIT @page_size;
 
 -- name: TreeCountOverdue :one
-WITH RECURSIVE descendants AS (
-    SELECT card_id AS id FROM child_links WHERE parent_id = @card_id::bigint
-    UNION ALL
-    SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.id
-)
-SELECT count(*) FROM descendants d JOIN card_summaries s ON s.id = d.id
-WHERE s.due_date <= current_date + 1 AND s.overdue;
+SELECT count_overdue_descendants(@card_id)::bigint;

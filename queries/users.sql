@@ -23,14 +23,10 @@ SELECT rename_user(@credential_id, @name);
 -- name: UserAuthorizeSession :exec
 SELECT authorize_session(@credential_id);
 
--- An address must be given whole, so that this reveals nobody's.
 -- name: UserSearch :many
-SELECT id, name, handle, is_guest, picture_id FROM users
-WHERE deactivated_at IS NULL
-  AND (lower(email) = lower(@query) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(@query)))
-  AND can_see_user(@actor, id)
-ORDER BY fold_text(name), id
-LIMIT 20;
+SELECT u.id, u.name, u.handle, u.is_guest, u.picture_id
+FROM unnest(found_user_ids(@actor, @query, 20)) WITH ORDINALITY AS found (id, n) JOIN users u ON u.id = found.id
+ORDER BY found.n;
 
 -- name: UserAdminExists :one
 SELECT EXISTS (SELECT FROM users WHERE is_admin);

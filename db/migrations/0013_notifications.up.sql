@@ -64,6 +64,7 @@ ALTER TABLE inbox_items
 CREATE UNIQUE INDEX inbox_items_once ON inbox_items (user_id, subject, topic) WHERE topic IS NOT NULL;
 CREATE INDEX inbox_items_by_subject ON inbox_items (user_id, subject, id);
 CREATE INDEX inbox_items_unread ON inbox_items (user_id, id) WHERE read_at IS NULL;
+CREATE INDEX inbox_items_unread_mentions ON inbox_items (user_id, subject, id) WHERE kind = 'mention' AND read_at IS NULL;
 CREATE INDEX inbox_items_by_comment ON inbox_items (comment_id) WHERE comment_id IS NOT NULL;
 CREATE INDEX inbox_items_by_note ON inbox_items (note_id) WHERE note_id IS NOT NULL;
 

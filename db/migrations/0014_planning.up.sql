@@ -248,6 +248,31 @@ CREATE TABLE bulk_archive_steps (
 );
 
 --
+-- Pages of long lists
+--
+
+-- Leaves out what moves and comments write, so that those pay nothing for it.
+CREATE INDEX changes_in_history ON changes (card_id, at, (id * 2 + 1)) WHERE field NOT IN ('position', 'spacing', 'derived', 'version', 'comment');
+
+-- The card's own parent, so that a walk down a tree can pass over the leaves.
+ALTER TABLE rollups ADD parent_id bigint;
+UPDATE rollups r SET parent_id = c.parent_id FROM cards c WHERE c.id = r.card_id AND c.parent_id IS NOT NULL;
+CREATE INDEX rollups_by_parent ON rollups (parent_id) WHERE parent_id IS NOT NULL;
+DROP INDEX cards_by_parent;
+CREATE INDEX cards_by_parent ON cards (parent_id, due_date) WHERE parent_id IS NOT NULL;
+
+CREATE INDEX users_by_name ON users (fold_text(name), id);
+CREATE INDEX users_name_trigrams ON users USING gin (fold_text(name || ' @' || handle) gin_trgm_ops) WITH (fastupdate = off);
+CREATE INDEX teams_by_name ON teams (fold_text(name), id);
+CREATE INDEX team_maintainers ON team_members (team_id, user_id) WHERE maintainer;
+
+CREATE INDEX audit_log_by_subject ON audit_log (subject, id);
+CREATE INDEX audit_log_by_actor ON audit_log (actor_id, id) WHERE actor_id IS NOT NULL;
+CREATE INDEX audit_log_by_user ON audit_log (user_id, id) WHERE user_id IS NOT NULL;
+CREATE INDEX audit_log_by_team ON audit_log (team_id, id) WHERE team_id IS NOT NULL;
+CREATE INDEX audit_log_by_board ON audit_log (board_id, id) WHERE board_id IS NOT NULL;
+
+--
 -- Analytics
 --
 

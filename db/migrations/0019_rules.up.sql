@@ -178,17 +178,27 @@ BEGIN
         ORDER BY b.id);
 END $$;
 
--- The ids of the next cards of several boards, in order. Each board gives its own next page, from its own plan
--- and indexes, so the cost follows the number of boards and not of cards.
+-- The ids of the next cards of several boards, in order. Each large board gives its own next page, from its own plan
+-- and indexes, so the cost follows the number of boards and not of cards. Small ones take longer to plan than to sort, and share a query.
 CREATE OR REPLACE FUNCTION all_card_ids(
     _board_ids bigint[], _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _direction text := CASE WHEN _sort LIKE '-%' THEN ' DESC' ELSE '' END;
     _order     text;
-    _ids       bigint[];
+    _ids       bigint[] := '{}';
+    _small     bigint[];
+    _columns   bigint[];
 BEGIN
-    _ids := ARRAY(
+    SELECT array_agg(DISTINCT board_id), array_agg(id) FILTER (WHERE archived_at IS NULL) INTO _small, _columns
+    FROM (SELECT *, sum(card_count) OVER (PARTITION BY board_id) AS on_board FROM counted_columns WHERE board_id = ANY (_board_ids)) counted
+    WHERE on_board <= 100;
+    IF _columns IS NOT NULL THEN
+        _ids := sorted_card_ids(NULL, columns_condition(_columns) || ' AND ' || boards_filter(_small, _user_id, _filter), _sort, _after_key, _after_id, _limit);
+        _board_ids := ARRAY(SELECT unnest(_board_ids) EXCEPT SELECT unnest(_small));
+    END IF;
+
+    _ids := _ids || ARRAY(
         SELECT unnest(sorted_card_ids(
             board_id, part || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter), _sort, _after_key, _after_id, _limit))
         FROM (
@@ -579,6 +589,29 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- source: db/functions/listing/assigned_cards.sql
+-- The ids of the next cards that are assigned to a user: unfinished ones first, and then by due date and id.
+-- _after_due is null on a first page.
+CREATE OR REPLACE FUNCTION assigned_card_ids(_user_id bigint, _after_finished boolean, _after_due text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_ids bigint[] := ARRAY(
+        SELECT id FROM unnest(chosen_board_ids(_user_id, '{}')) AS id
+        WHERE (SELECT true FROM card_assignees WHERE board_id = id AND user_id = _user_id ORDER BY card_id LIMIT 1));
+    _ids bigint[] := '{}';
+BEGIN
+    IF NOT _after_finished THEN
+        _ids := all_card_ids(_board_ids, _user_id, '{"assignee": ["me"], "state": "open"}', 'due', _after_due, _after_id, _limit);
+        _after_due := NULL;
+        _after_id := NULL;
+    END IF;
+    IF cardinality(_ids) < _limit THEN
+        _ids := _ids || all_card_ids(
+            _board_ids, _user_id, '{"assignee": ["me"], "state": "finished"}', 'due', _after_due, _after_id, _limit - cardinality(_ids));
+    END IF;
+    RETURN _ids;
+END $$;
+
 -- source: db/functions/attachments/attach_linked_file.sql
 -- Attaches a file that a card's description links to, and points the link at it. An archived card is not refused,
 -- since its file would be lost with the tool that holds it. Nothing happens if the link has gone meanwhile.
@@ -960,6 +993,31 @@ BEGIN
         EXECUTE format(_create, 'audit_update', _audited.update_event, _audited.table_name,
                        format(_audited.condition, 'OLD') || ' OR ' || format(_audited.condition, 'NEW'), _audited.subject);
     END LOOP;
+END $$;
+
+-- source: db/functions/audit/audit_page.sql
+-- The ids of the latest entries below _before_id that pass the filters. One that is 0, empty or null admits any. It is planned for
+-- each call, so that a filter can use its index. A search also finds people by the names and addresses that they have now.
+CREATE OR REPLACE FUNCTION audit_page_ids(
+    _subjects text[], _actor_id bigint, _user_id bigint, _board_id bigint, _team_id bigint,
+    _since timestamptz, _until timestamptz, _query text, _before_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    _pattern text := like_pattern(fold_text(_query));
+    _people  bigint[] := ARRAY(SELECT id FROM users WHERE _query <> '' AND fold_text(name || ' @' || handle || ' ' || email) LIKE _pattern);
+BEGIN
+    RETURN ARRAY(
+        SELECT id FROM audit_log
+        WHERE id < _before_id
+          AND (coalesce(cardinality(_subjects), 0) = 0 OR subject = ANY (_subjects))
+          AND (_actor_id = 0 OR actor_id = _actor_id)
+          AND (_user_id = 0 OR user_id = _user_id)
+          AND (_board_id = 0 OR board_id = _board_id OR subject = 'token' AND details -> 'board_ids' @> to_jsonb(_board_id))
+          AND (_team_id = 0 OR team_id = _team_id)
+          AND (_since IS NULL OR at >= _since)
+          AND (_until IS NULL OR at < _until)
+          AND (_query = '' OR search_text LIKE _pattern OR user_id = ANY (_people) OR actor_id = ANY (_people))
+        ORDER BY id DESC LIMIT _limit);
 END $$;
 
 -- source: db/functions/access/authorize.sql
@@ -1846,9 +1904,14 @@ CREATE OR REPLACE FUNCTION blocked_condition() RETURNS text LANGUAGE sql IMMUTAB
     SELECT '(c.blocked OR c.open_blockers > 0)'
 $$;
 
+-- The due date of a card c as it is indexed, so that those with none come last.
+CREATE OR REPLACE FUNCTION indexed_due_date() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT 'coalesce(c.due_date, ''infinity'')'
+$$;
+
 CREATE OR REPLACE FUNCTION due_condition(_board_ids bigint[], _due text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
-    _date constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
+    _date constant text := indexed_due_date();
 BEGIN
     RETURN CASE _due
         WHEN 'none' THEN _date || ' = ''infinity'''
@@ -1962,24 +2025,33 @@ CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] L
 $$;
 
 -- source: db/functions/keys/card_mentions.sql
--- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
--- One can come more than once. A table scan would parse every text, however small the table.
-CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
+-- The other cards, and then the notes, on the user's boards whose text names a card, each newest first. A comment stands for its card.
+-- It gives at least the next _limit after (_after_kind, _before_id), in no order, and one can come more than once.
+-- A table scan would parse every text, however small the table.
+CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint, _after_kind text, _before_id bigint, _limit integer)
 RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
+    _visible   bigint[] := visible_board_ids(_user_id);
     _board_ids bigint[];
     _names     text[];
 BEGIN
-    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(visible_board_ids(_user_id), _card_id) GROUP BY 1 LOOP
+    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(_visible, _card_id) GROUP BY 1 LOOP
         RETURN QUERY
-        SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
-        WHERE c.id = ANY (ARRAY(
-                SELECT t.id FROM card_texts t WHERE t.named_cards && _names
-                UNION
-                SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
-          AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
-        UNION ALL
-        SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+        SELECT 'card', c.id, c.board_id, c.number, c.title
+        FROM (
+            SELECT t.id FROM card_texts t WHERE t.named_cards && _names
+            UNION
+            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names
+            ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
+        ) naming, LATERAL (SELECT * FROM cards WHERE cards.id = naming.id OFFSET 0) c
+        WHERE (_after_kind < 'card' OR _after_kind = 'card' AND naming.id < _before_id)
+          AND naming.id <> _card_id AND c.board_id = ANY (_board_ids) AND NOT card_is_deleted(c.id)
+        ORDER BY naming.id DESC LIMIT _limit;
+
+        RETURN QUERY
+        SELECT 'note', n.id, n.board_id, NULL::bigint, n.title::text FROM notes n
+        WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids) -- + 0 keeps to the other index
+          AND (_after_kind < 'note' OR _after_kind = 'note' AND n.id + 0 < _before_id);
     END LOOP;
 END $$;
 
@@ -2005,7 +2077,7 @@ RETURNS TABLE (name text, board_ids bigint[]) LANGUAGE sql STABLE AS $$
     UNION ALL
     SELECT board_id || ':' || key, _board_ids FROM held, keys WHERE card_with_key_on(_board_ids, board_id, key) = _card_id
     UNION ALL
-    SELECT DISTINCT board_id || ':' || card_id, _board_ids FROM memberships WHERE card_id = _card_id
+    SELECT board_id || ':' || _card_id, _board_ids FROM memberships WHERE card_id = _card_id GROUP BY board_id
 $$;
 
 -- source: db/functions/keys/card_names_in.sql
@@ -2072,6 +2144,67 @@ END $$;
 
 CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LANGUAGE sql AS $$
     SELECT take_card_numbers(_board_id, 1)
+$$;
+
+-- source: db/functions/listing/card_pages.sql
+-- Pages of what gathers on one card. The planner expects a card to have only a few rows, and would sort them all, so
+-- the settings keep it to an index's order. Callers have already checked that the user may see the card.
+
+CREATE OR REPLACE FUNCTION comment_page_ids(_card_id bigint, _latest_first boolean, _last_at timestamptz, _last_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+BEGIN
+    IF _latest_first THEN
+        RETURN ARRAY(
+            SELECT id FROM comments WHERE card_id = _card_id AND (created_at, id) < (_last_at, _last_id) ORDER BY created_at DESC, id DESC LIMIT _limit);
+    END IF;
+    RETURN ARRAY(SELECT id FROM comments WHERE card_id = _card_id AND (created_at, id) > (_last_at, _last_id) ORDER BY created_at, id LIMIT _limit);
+END $$;
+
+-- At least the next _limit rows of a card's history before (_before_at, _before_seq), in no order.
+-- A card's memberships never overlap, so the order in which they ended, which is indexed, is that in which they began.
+CREATE OR REPLACE FUNCTION history_page(_card_id bigint, _user_id bigint, _before_at timestamptz, _before_seq bigint, _limit integer)
+RETURNS TABLE (
+    seq bigint, at timestamptz, field text, old_value text, new_value text, actor_id bigint, actor_name text, history_missing boolean
+) LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+#variable_conflict use_column
+DECLARE
+    _last_end timestamptz := (SELECT left_at FROM memberships WHERE card_id = _card_id AND left_at > _before_at ORDER BY left_at LIMIT 1);
+BEGIN
+    RETURN QUERY
+    WITH earlier AS NOT MATERIALIZED (
+        SELECT * FROM card_history WHERE card_id = _card_id AND reader_id = _user_id AND (at, seq) < (_before_at, _before_seq)
+    )
+    SELECT seq, at, field, old_value, new_value, actor_id, actor_name, history_missing FROM (
+        (SELECT * FROM earlier WHERE NOT is_membership ORDER BY at DESC, seq DESC LIMIT _limit)
+        UNION ALL
+        (SELECT * FROM earlier WHERE is_membership AND left_at IS NULL)
+        UNION ALL
+        (SELECT * FROM earlier WHERE is_membership AND left_at <= coalesce(_last_end, 'infinity') ORDER BY left_at DESC FETCH FIRST _limit ROWS WITH TIES)
+    ) page;
+END $$;
+
+-- The version of the nth stored revision below _before, or 0 if there are fewer. A query on all_revisions can stop there.
+CREATE OR REPLACE FUNCTION nth_version_before(_kind text, _id bigint, _before bigint, _n integer)
+RETURNS bigint LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+BEGIN
+    RETURN coalesce(CASE _kind
+        WHEN 'card' THEN (SELECT version FROM revisions WHERE card_id = _id AND version < _before ORDER BY version DESC OFFSET _n - 1 LIMIT 1)
+        WHEN 'note' THEN (SELECT version FROM revisions WHERE note_id = _id AND version < _before ORDER BY version DESC OFFSET _n - 1 LIMIT 1)
+        WHEN 'canvas' THEN (SELECT version FROM revisions WHERE canvas_id = _id AND version < _before ORDER BY version DESC OFFSET _n - 1 LIMIT 1)
+    END, 0);
+END $$;
+
+-- It reads only the descendants that are parents, or whose date has passed somewhere on Earth.
+CREATE OR REPLACE FUNCTION count_overdue_descendants(_card_id bigint)
+RETURNS bigint LANGUAGE sql STABLE AS $$
+    WITH RECURSIVE parents AS (
+        SELECT _card_id AS id
+        UNION ALL
+        SELECT r.card_id FROM parents p, LATERAL (SELECT card_id FROM rollups WHERE parent_id = p.id OFFSET 0) r
+    )
+    SELECT count(*) FROM parents p, LATERAL (SELECT id, due_date FROM cards WHERE parent_id = p.id AND due_date <= current_date + 1 OFFSET 0) c
+    WHERE (SELECT col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL AND c.due_date < (SELECT today_in(time_zone) FROM boards WHERE id = col.board_id)
+           FROM columns col WHERE col.id = (SELECT column_id FROM memberships WHERE card_id = c.id AND left_at IS NULL))
 $$;
 
 -- source: db/functions/cards/card_placement.sql
@@ -3530,9 +3663,9 @@ CREATE OR REPLACE FUNCTION calendar_card_ids(
 BEGIN
     RETURN QUERY EXECUTE format(
         'SELECT $1 + offset_days, ARRAY(
-            SELECT c.id %s AND coalesce(c.due_date, ''infinity'') = $1 + offset_days AND c.id > $3 ORDER BY c.id LIMIT $4
+            SELECT c.id %s AND %s = $1 + offset_days AND c.id > $3 ORDER BY c.id LIMIT $4
          )
-         FROM generate_series(0, $2 - $1) AS offset_days', cards_in_sight(_board_id, _user_id, _filter)
+         FROM generate_series(0, $2 - $1) AS offset_days', cards_in_sight(_board_id, _user_id, _filter), indexed_due_date()
     ) USING _first, _last, _after_id, _limit;
 END $$;
 
@@ -4332,7 +4465,7 @@ $$;
 -- The form in which text is searched and sorted: one letter case, no accents, and
 -- plain forms of ligatures and full-width letters. ICU does the case folding, so the
 -- result does not depend on the database's locale.
--- Cards, comments, notes and files store the result: a migration that changes this must refresh them.
+-- Cards, comments, notes and files store the result, and users and teams are indexed by it: a migration that changes this must refresh them.
 CREATE OR REPLACE FUNCTION fold_text(_text text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
     IF octet_length(_text) = length(_text) THEN
@@ -4706,25 +4839,24 @@ END $$;
 
 -- source: db/functions/inbox/inbox_groups.sql
 -- The subjects in a person's inbox, by their latest item, which must come before _before_id. The settings keep
--- the planner to walking the person's items in order, so that it stops when the page is full.
+-- the planner to walking the person's items in order. Those of a subject that has been seen are passed over before access is checked.
 CREATE OR REPLACE FUNCTION inbox_groups(_user_id bigint, _only_unread boolean, _before_id bigint, _most integer)
 RETURNS TABLE (subject text, latest_id bigint)
 LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
-    _items refcursor;
-    _seen  text[] := '{}';
+    _seen text[] := '{}';
 BEGIN
-    IF _only_unread THEN
-        OPEN _items FOR
-        SELECT e.subject, e.id FROM inbox_entries e WHERE e.user_id = _user_id AND e.id < _before_id AND e.read_at IS NULL ORDER BY e.id DESC;
-    ELSE
-        OPEN _items FOR SELECT e.subject, e.id FROM inbox_entries e WHERE e.user_id = _user_id AND e.id < _before_id ORDER BY e.id DESC;
-    END IF;
+    latest_id := _before_id;
     WHILE _most > 0 LOOP
-        FETCH _items INTO subject, latest_id;
+        IF _only_unread THEN
+            SELECT e.subject, e.id INTO subject, latest_id FROM inbox_entries e
+            WHERE e.user_id = _user_id AND e.id < latest_id AND e.subject <> ALL (_seen) AND e.read_at IS NULL ORDER BY e.id DESC LIMIT 1;
+        ELSE
+            SELECT e.subject, e.id INTO subject, latest_id FROM inbox_entries e
+            WHERE e.user_id = _user_id AND e.id < latest_id AND e.subject <> ALL (_seen) ORDER BY e.id DESC LIMIT 1;
+        END IF;
         EXIT WHEN NOT FOUND;
-        CONTINUE WHEN subject = ANY (_seen);
-        _seen := _seen || subject;
+        _seen := subject || _seen;
         CONTINUE WHEN EXISTS ( -- it was on an earlier page
             SELECT FROM inbox_entries e
             WHERE e.user_id = _user_id AND e.subject = inbox_groups.subject COLLATE "C" AND e.id >= _before_id
@@ -4732,7 +4864,20 @@ BEGIN
         RETURN NEXT;
         _most := _most - 1;
     END LOOP;
-    CLOSE _items;
+END $$;
+
+-- The ids of a subject's latest items, and of its latest unread mention, which is listed however much has followed it.
+CREATE OR REPLACE FUNCTION inbox_group_item_ids(_user_id bigint, _subject text, _only_unread boolean, _most integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+BEGIN
+    -- Ordering by the subject too keeps the planner off the index of all the person's items.
+    RETURN ARRAY(
+        SELECT id FROM inbox_entries
+        WHERE user_id = _user_id AND subject >= _subject COLLATE "C" AND subject <= _subject COLLATE "C" AND (read_at IS NULL OR NOT _only_unread)
+        ORDER BY subject DESC, id DESC LIMIT _most
+    ) || ARRAY(
+        SELECT id FROM inbox_items WHERE user_id = _user_id AND subject = _subject COLLATE "C" AND kind = 'mention' AND read_at IS NULL
+        ORDER BY id DESC LIMIT 1);
 END $$;
 
 -- source: db/functions/inbox/inbox_items.sql
@@ -5195,7 +5340,7 @@ BEGIN
         _board_id, format('m.column_id = %s AND %s', _column_id, card_filter(_board_id, _user_id, _filter)), _sort, _after_key, _after_id, _limit);
 END $$;
 
--- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives.
+-- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives. With no board, the condition alone finds them.
 -- A merge join on the card's id would look cheap for a run in order of id, and then read up to the cursor from the start.
 CREATE OR REPLACE FUNCTION sorted_card_ids(_board_id bigint, _condition text, _sort text, _after_key text, _after_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_mergejoin = off AS $$
@@ -5215,7 +5360,7 @@ BEGIN
             )',
             CASE WHEN _run.id = 'e.card_id' THEN 'JOIN field_entries e ON e.card_id = m.card_id' END,
             concat_ws(' AND ', _condition, _run.condition,
-                CASE WHEN _run.id = 'c.id' THEN live_cards_condition(ARRAY[_board_id]) END,
+                CASE WHEN _run.id = 'c.id' AND _board_id IS NOT NULL THEN live_cards_condition(ARRAY[_board_id]) END,
                 CASE WHEN _run.after IS NOT NULL AND _after_id IS NOT NULL THEN format('(%s) %s (%s)',
                     array_to_string(_order, ', '), CASE WHEN _descending THEN '<' ELSE '>' END,
                     (SELECT string_agg(quote_literal(value), ', ') FROM unnest(_run.after || _after_id::text) AS value)) END),
@@ -5233,8 +5378,9 @@ CREATE OR REPLACE FUNCTION matching_card_ids(_board_id bigint, _card_ids bigint[
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _ids bigint[] := ARRAY(
-        SELECT m.card_id FROM memberships m JOIN columns col ON col.id = m.column_id
-        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL AND col.board_id = _board_id AND col.archived_at IS NULL
+        SELECT m.card_id FROM memberships m -- not a join: where most boards are small, its plan would read the whole of a large one
+        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL
+          AND (SELECT col.board_id = _board_id AND col.archived_at IS NULL FROM columns col WHERE col.id = m.column_id)
         ORDER BY m.card_id
     );
 BEGIN
@@ -6120,6 +6266,91 @@ BEGIN
     RETURN _user_id;
 END $$;
 
+-- source: db/functions/listing/people_pages.sql
+-- Pages of people and teams, by name. They are planned with their values in place, as in card_filter.sql.
+
+-- The ids of the next users u after (_after_name, _after_id) who pass a condition.
+CREATE OR REPLACE FUNCTION user_ids_by_name(_condition text, _after_name text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format(
+        'SELECT ARRAY(SELECT u.id FROM users u WHERE %s AND (fold_text(u.name), u.id) > ($1, $2) ORDER BY fold_text(u.name), u.id LIMIT $3)', _condition
+    ) INTO _ids USING _after_name, _after_id, _limit;
+    RETURN _ids;
+END $$;
+
+CREATE OR REPLACE FUNCTION user_name_condition(_query text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE _query WHEN '' THEN 'true' ELSE format('fold_text(u.name || '' @'' || u.handle) LIKE %L', like_pattern(fold_text(_query))) END
+$$;
+
+-- True of the users whom a query selects. A few are named, so that they are sorted, and for many the index of names is walked.
+CREATE OR REPLACE FUNCTION user_group_condition(_select text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _many constant integer := 300;
+    _ids  bigint[];
+BEGIN
+    EXECUTE format('SELECT ARRAY(%s LIMIT %s)', _select, _many) INTO _ids;
+    RETURN CASE WHEN cardinality(_ids) < _many THEN in_condition('u.id', _ids) ELSE format('u.id IN (%s)', _select) END;
+END $$;
+
+-- For a group in two parts, such as a team's maintainers and then the others. _rows is the FROM and WHERE of its rows, which have a user_id.
+CREATE OR REPLACE FUNCTION group_page_ids(
+    _rows text, _in_first_part text, _query text, _after_first_part boolean, _after_name text, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _part text;
+    _ids  bigint[] := '{}';
+BEGIN
+    FOREACH _part IN ARRAY (ARRAY[_in_first_part, negated(_in_first_part)])[1 + _after_first_part::integer:] LOOP
+        _ids := _ids || user_ids_by_name(
+            user_name_condition(_query) || ' AND ' || user_group_condition(format('SELECT user_id %s AND %s', _rows, _part)),
+            _after_name, _after_id, _limit - cardinality(_ids));
+        _after_name := '';
+        _after_id := 0;
+    END LOOP;
+    RETURN _ids;
+END $$;
+
+CREATE OR REPLACE FUNCTION member_page_ids(_board_id bigint, _query text, _after_team_only boolean, _after_name text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT group_page_ids('FROM members WHERE board_id = ' || _board_id, 'direct_role IS NOT NULL', _query, _after_team_only, _after_name, _after_id, _limit)
+$$;
+
+CREATE OR REPLACE FUNCTION team_member_page_ids(_team_id bigint, _query text, _after_other boolean, _after_name text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT group_page_ids('FROM team_members WHERE team_id = ' || _team_id, 'maintainer', _query, _after_other, _after_name, _after_id, _limit)
+$$;
+
+-- An address must be given whole, so that this reveals nobody's.
+CREATE OR REPLACE FUNCTION found_user_ids(_actor bigint, _query text, _limit integer) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN user_ids_by_name(format(
+        'u.deactivated_at IS NULL AND (lower(u.email) = lower(%L) OR %s) AND can_see_user(%s, u.id)', _query, user_name_condition(_query), _actor
+    ), '', 0, _limit);
+END $$;
+
+-- The user's own teams come first.
+CREATE OR REPLACE FUNCTION team_page_ids(_user_id bigint, _query text, _after_other boolean, _after_name text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    _own   bigint[] := ARRAY(SELECT team_id FROM team_members WHERE user_id = _user_id);
+    _other boolean;
+    _ids   bigint[] := '{}';
+BEGIN
+    FOREACH _other IN ARRAY (ARRAY[false, true])[1 + _after_other::integer:] LOOP
+        _ids := _ids || ARRAY(
+            SELECT id FROM teams
+            WHERE CASE WHEN _other THEN id <> ALL (_own) ELSE id = ANY (_own) END AND (fold_text(name), id) > (_after_name, _after_id)
+              AND (_query = '' OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(_query)))
+            ORDER BY fold_text(name), id LIMIT _limit - cardinality(_ids));
+        _after_name := '';
+        _after_id := 0;
+    END LOOP;
+    RETURN _ids;
+END $$;
+
 -- source: db/functions/accounts/pictures.sql
 -- Null bytes leave the user without a picture. Returns the new picture's id.
 CREATE OR REPLACE FUNCTION set_picture(_credential_id bigint, _media_type text, _bytes bytea) RETURNS bigint LANGUAGE plpgsql AS $$
@@ -6421,7 +6652,7 @@ CREATE OR REPLACE FUNCTION board_events(
     _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _ordinal bigint, _most integer
 ) RETURNS TABLE (
     rev bigint, command bigint, card_id bigint, ordinal bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
-) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+) LANGUAGE plpgsql STABLE ROWS 50 SET enable_sort = off SET enable_hashagg = off AS $$
 DECLARE
     _purging boolean := has_deleted_cards(_board_id);
 BEGIN
@@ -7487,7 +7718,8 @@ DECLARE
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
     _growing     bigint[] := ARRAY(SELECT card_id FROM rollups WHERE card_id = ANY (_new_parents));
 BEGIN
-    INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
+    UPDATE rollups r SET parent_id = (SELECT parent_id FROM cards WHERE id = r.card_id) WHERE card_id = ANY (_card_ids);
+    INSERT INTO rollups (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_new_parents) ON CONFLICT DO NOTHING;
     -- A parent's first children get their shares at once, so that an import need not visit each parent.
     INSERT INTO child_links (card_id, parent_id, counted, progress, size, share)
     SELECT id, parent_id, coalesce(f.counted, false), coalesce(f.progress, 0), coalesce(f.size, 0), CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
@@ -8006,7 +8238,7 @@ BEGIN
             (_trigger ->> 'column_id')::bigint, now() - (_trigger ->> 'days')::integer * interval '24 hours');
     WHEN 'card.due' THEN
         _occasion := 'to_char(c.due_date, ''YYYY-MM-DD'')';
-        _reached := format('c.archived_at IS NULL AND coalesce(c.due_date, ''infinity'') <= %L AND m.column_id = ANY (%L)',
+        _reached := format('c.archived_at IS NULL AND %s <= %L AND m.column_id = ANY (%L)', indexed_due_date(),
             (SELECT today_in(time_zone) FROM boards WHERE id = _board_id),
             ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing') AND archived_at IS NULL));
     ELSE
@@ -9063,7 +9295,7 @@ RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpg
 DECLARE
     _descending boolean := _sort LIKE '-%';
     _name       text := ltrim(_sort, '-');
-    _due        constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
+    _due        constant text := indexed_due_date();
     _priorities text[];
     _key        text;
 BEGIN
@@ -9534,10 +9766,35 @@ CREATE OR REPLACE TRIGGER signal_teams AFTER UPDATE OF maintainer ON team_member
 CREATE OR REPLACE FUNCTION text_condition(_board_ids bigint[], _card_id text, _query text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
     _words text := has_words_condition('t.search_text', _query);
+    _rare  bigint[] := cards_with_rare_letters(_board_ids, _query);
 BEGIN
     RETURN format('EXISTS (SELECT FROM card_texts t WHERE t.id = %s AND %s AND %s)', _card_id, in_condition('t.board_id', _board_ids),
         any_condition( -- an index serves each
-            't.indexed AND ' || _words, 'NOT t.indexed AND ' || _words, in_condition('t.id', nullif(named_card_ids(_board_ids, _query), '{}'))));
+            CASE WHEN _rare IS NULL THEN 't.indexed AND ' || _words END, 'NOT t.indexed AND ' || _words,
+            in_condition('t.id', nullif(_rare || named_card_ids(_board_ids, _query), '{}'))));
+END $$;
+
+-- For words that are too short for trigrams, the cards whose indexed text holds them. Null where it is as quick to read the
+-- boards' texts, as a sample shows: they are few, or many of them match and must be counted anyway.
+CREATE OR REPLACE FUNCTION cards_with_rare_letters(_board_ids bigint[], _query text)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+DECLARE
+    _sample constant integer := 300;
+    _most   constant integer := 10000;
+    _pairs  text := letter_pairs_condition(_query);
+    _texts  text := 'FROM card_texts c WHERE c.indexed AND ' || in_condition('c.board_id', _board_ids);
+    _words  text := has_words_condition('c.search_text', _query);
+    _rare   boolean;
+    _ids    bigint[];
+BEGIN
+    IF _pairs IS NOT NULL THEN
+        EXECUTE format('SELECT count(*) = $1 AND count(*) FILTER (WHERE %s) < $1 / 20 FROM (SELECT c.search_text %s ORDER BY c.board_id LIMIT $1) c', _words, _texts)
+        INTO _rare USING _sample;
+    END IF;
+    IF _rare THEN
+        EXECUTE format('SELECT ARRAY(SELECT c.id %s AND %s AND %s LIMIT (SELECT $1))', _texts, _pairs, _words) INTO _ids USING _most;
+    END IF;
+    RETURN CASE WHEN cardinality(_ids) < _most THEN _ids END;
 END $$;
 
 -- True where a folded text holds every word. LIKE's wildcards are plain characters.
@@ -10913,7 +11170,8 @@ WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id)
 -- table, so that the planner can merge their indexes. seq is odd for changes and even for moves, to be unique.
 CREATE OR REPLACE VIEW card_events AS
 SELECT c.board_id, c.rev, c.command, c.card_id, (c.id * 2 + 1)::bigint AS seq, c.at, change_type(c)::text AS type,
-       c.field, c.old_value, c.new_value, c.old_id, c.new_id, c.actor_id, c.actor_name, false AS history_missing
+       c.field, c.old_value, c.new_value, c.old_id, c.new_id, c.actor_id, c.actor_name, false AS history_missing,
+       false AS is_membership, NULL::timestamptz AS left_at
 FROM changes c
 UNION ALL
 SELECT m.board_id, m.rev, m.command, m.card_id, m.id * 2, m.entered_at,
@@ -10922,25 +11180,26 @@ SELECT m.board_id, m.rev, m.command, m.card_id, m.id * 2, m.entered_at,
            WHEN 0 THEN CASE WHEN m.history_missing AND m.rev = 0 THEN 'card.moved' ELSE 'card.created' END
            ELSE 'card.moved'
        END,
-       'column', NULL, NULL, previous_column(m), m.column_id, m.moved_by, m.moved_by_name, m.history_missing
+       'column', NULL, NULL, previous_column(m), m.column_id, m.moved_by, m.moved_by_name, m.history_missing, true, m.left_at
 FROM memberships m;
 
 -- source: db/views/card_history.sql
 -- A card's history as each reader may see it. The card's own fields are seen through the board that it
 -- is on now. Columns, labels, assignees and custom fields belong to a board, and are seen only through that one.
 CREATE OR REPLACE VIEW card_history AS
-SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
+SELECT e.card_id, reader.id AS reader_id, e.seq, e.at,
        (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
        CASE WHEN e.field <> 'column' THEN e.old_value ELSE (
            SELECT previous.name FROM columns previous JOIN board_access m ON m.board_id = previous.board_id
-           WHERE previous.id = e.old_id AND m.user_id = reader.user_id) END AS old_value,
+           WHERE previous.id = e.old_id AND m.user_id = reader.id) END AS old_value,
        CASE WHEN e.field <> 'column' THEN e.new_value ELSE (SELECT name FROM columns WHERE id = e.new_id) END AS new_value,
-       e.actor_id, e.actor_name, e.history_missing
+       e.actor_id, e.actor_name, e.history_missing, e.is_membership, e.left_at
 FROM card_events e
 JOIN cards c ON c.id = e.card_id
-JOIN board_access reader
-    ON reader.board_id = CASE WHEN belongs_to_board(e.field) THEN e.board_id ELSE c.board_id END
-WHERE in_history(e.field, e.type);
+JOIN users reader ON (
+    SELECT true FROM board_access a WHERE a.user_id = reader.id AND a.board_id = CASE WHEN belongs_to_board(e.field) THEN e.board_id ELSE c.board_id END)
+WHERE in_history(e.field, e.type)
+  AND e.field NOT IN ('position', 'spacing', 'derived', 'version', 'comment'); -- implied, but the index changes_in_history needs it
 
 -- source: db/views/card_issues.sql
 -- The links that are in use: those of cards on a board that syncs the issues of that repository.
@@ -10971,7 +11230,7 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
        c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id,
-       (SELECT share FROM child_links WHERE card_id = c.id) AS share,
+       (SELECT share FROM child_links WHERE card_id = c.id AND c.parent_id IS NOT NULL) AS share,
        coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
@@ -10982,8 +11241,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.attachment_count, c.cover_id,
        c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
        (b.key || '-' || c.number)::text AS key, c.open_blockers,
-       coalesce((SELECT p.state FROM pull_requests p WHERE p.card_id = c.id
-                 ORDER BY array_position('{open,draft,merged,closed}', p.state) LIMIT 1), '')::text AS pull_request_state
+       coalesce((SELECT ('{open,draft,merged,closed}'::text[])[min(array_position('{open,draft,merged,closed}', p.state))] -- cheaper than a sort
+                 FROM pull_requests p WHERE p.card_id = c.id), '')::text AS pull_request_state
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

@@ -10,7 +10,7 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
        c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id,
-       (SELECT share FROM child_links WHERE card_id = c.id) AS share,
+       (SELECT share FROM child_links WHERE card_id = c.id AND c.parent_id IS NOT NULL) AS share,
        coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
@@ -21,8 +21,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.attachment_count, c.cover_id,
        c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
        (b.key || '-' || c.number)::text AS key, c.open_blockers,
-       coalesce((SELECT p.state FROM pull_requests p WHERE p.card_id = c.id
-                 ORDER BY array_position('{open,draft,merged,closed}', p.state) LIMIT 1), '')::text AS pull_request_state
+       coalesce((SELECT ('{open,draft,merged,closed}'::text[])[min(array_position('{open,draft,merged,closed}', p.state))] -- cheaper than a sort
+                 FROM pull_requests p WHERE p.card_id = c.id), '')::text AS pull_request_state
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

@@ -21,7 +21,10 @@ type SharedReply struct {
 	gzipped func() (unfinished []byte, checksum uint32)
 }
 
-var gzipWriters = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+var gzipWriters = sync.Pool{New: func() any {
+	w, _ := gzip.NewWriterLevel(nil, 2) // a reply that nobody shares pays for this too
+	return w
+}}
 
 func NewSharedReply(text []byte) SharedReply {
 	return SharedReply{text: text, gzipped: sync.OnceValues(func() ([]byte, uint32) {

@@ -14,6 +14,7 @@ const (
 	comesWhole   = "the list comes whole"
 	countsCards  = "it counts its matches"
 	everyBoard   = "it asks each board"
+	readsRecord  = "it reads the record until the page is full"
 	touchesCards = "it reaches each card"
 )
 
@@ -23,8 +24,8 @@ var untimed = map[string]string{
 	"getPublicImage":         "one image, by its key",
 	"getPicture":             "one image, by its key",
 	"getBulkArchive":         "one row, by its key",
-	"getTracker":             "it needs a repository; it counts the links that have a problem",
-	"getCardIssue":           "it needs a repository; one row, by its key",
+	"getTracker":             "it needs a repository",
+	"getCardIssue":           "it needs a repository",
 }
 
 var operations = []operation{
@@ -49,8 +50,8 @@ var operations = []operation{
 	{"listArchivedCards", "/boards/{board}/archive?q=qz", ""},
 	{"listTakenCards", "/boards/{board}/taken-cards", ""},
 	{"listActivity", "/boards/{board}/activity", ""},
-	{"listActivity", "/boards/{board}/activity?type=card.commented", ""},
-	{"listActivity", "/boards/{board}/activity?actor={colleague}", ""},
+	{"listActivity", "/boards/{board}/activity?type=card.commented", readsRecord},
+	{"listActivity", "/boards/{board}/activity?actor={colleague}", readsRecord},
 	{"listChangedCards", "/boards/{board}/changes?since=0", ""},
 	{"listMembers", "/boards/{board}/members", ""},
 	{"listMembers", "/boards/{board}/members?q=member", ""},
@@ -76,8 +77,8 @@ var operations = []operation{
 	{"getBoardWatch", "/boards/{board}/watch", ""},
 	{"getPublicLink", "/boards/{board}/public-link", ""},
 	{"exportBoard", "/boards/{board}/export?format=csv", touchesCards},
-	{"getFlow", "/boards/{board}/flow", ""},
-	{"getForecast", "/boards/{board}/forecast?cards=5", ""},
+	{"getFlow", "/boards/{board}/flow?from={from}&to={today}", ""},
+	{"getForecast", "/boards/{board}/forecast?cards=5&from={from}&to={today}", ""},
 	{"getReplay", "/boards/{board}/replay", ""},
 	{"listOldCards", "/boards/{board}/old-cards", ""},
 	{"getPublicBoard", "/public/board", ""},
@@ -91,8 +92,8 @@ var operations = []operation{
 	{"lookUpKeys", "/keys?keys={key}", ""},
 	{"listBlockers", "/blockers?ids={card}", ""},
 	{"listCardHistory", "/cards/{card}/history", ""},
-	{"listComments", "/cards/{card}/comments", ""},
-	{"listComments", "/cards/{card}/comments?order=latest", ""},
+	{"listComments", "/cards/{card}/comments?limit=50", ""},
+	{"listComments", "/cards/{card}/comments?order=latest&limit=50", ""},
 	{"listChildren", "/cards/{epic}/children", ""},
 	{"listCardMentions", "/cards/{card}/mentions", ""},
 	{"listCardRevisions", "/cards/{card}/revisions", ""},
@@ -167,8 +168,8 @@ var operations = []operation{
 	{"editCard", `PATCH /cards/{card} {"parent_id":{epic}} | PATCH /cards/{card} {"parent_id":null}`, ""},
 	{"archiveCard", "POST /cards/{card}/archive | POST /cards/{card}/restore", ""},
 	{"createComment", `POST /cards/{card}/comments {"body":"Again"}`, ""},
-	{"copyCard", "POST /cards/{card}/copy {}", ""},
-	{"assignNextCard", `POST /boards/{board}/next-card {"column_id":{todo}}`, ""},
+	{"copyCard", "POST /cards/{card}/copy {}", "it copies each file"},
+	{"assignNextCard", `POST /boards/{board}/next-card {}`, ""},
 	{"editBoard", `PATCH /boards/{board} {"name":"Renamed"} | PATCH /boards/{board} {"name":"Operations"}`, comesWhole},
 	{"editBoard", `PATCH /boards/{board} {"time_zone":"Pacific/Kiritimati"} | PATCH /boards/{board} {"time_zone":"UTC"}`, touchesCards},
 	{"archiveBoard", "POST /boards/{board}/archive | POST /boards/{board}/restore", touchesCards},

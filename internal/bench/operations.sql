@@ -53,8 +53,8 @@ BEGIN
     FROM generate_series(1, _cards) n, LATERAL (SELECT now() - (_cards - n + 12) * interval '4 hours' AS born) b;
     UPDATE boards SET last_card_number = _cards WHERE id = _board;
     SELECT min(id), min(id) + 1 INTO _card, _epic FROM cards WHERE board_id = _board;
-    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by)
-    SELECT _board, _columns[1 + n % 2], _card, 0, now() - (_long - n + 2) * interval '1 hour', now() - (_long - n + 1) * interval '1 hour', _team[2]
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by, rev, command, updated_at)
+    SELECT _board, _columns[1 + n % 2], _card, 0, now() - (_long - n + 2) * interval '1 hour', now() - (_long - n + 1) * interval '1 hour', _team[2], 0, n, now()
     FROM generate_series(1, _long) n;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by)
     SELECT _board, _columns[2], id, 0, created_at, created_at + interval '1 day', _me FROM cards WHERE board_id = _board AND number % 4 = 3;
@@ -70,6 +70,7 @@ BEGIN
     -- What gathers on a card, a note and a canvas
     INSERT INTO comments (card_id, author_id, body, created_at)
     SELECT _card, _team[1 + n % 10], pg_temp.title(0), now() - n * interval '1 hour' FROM generate_series(1, _long) n;
+    UPDATE changes SET command = id WHERE card_id = _card; -- as if each had been written alone
     INSERT INTO comments (card_id, author_id, body)
     SELECT _card + 1 + n, _team[2], 'See ' || card_key(_board, 1) FROM generate_series(1, _long) n;
     INSERT INTO changes (card_id, board_id, field, old_value, new_value, actor_id, at, rev, command)
@@ -143,5 +144,5 @@ BEGIN
         'field', _field, 'option', (SELECT max(id) FROM field_options WHERE field_id = _field), 'card', _card, 'key', card_key(_board, 1),
         'epic', _epic, 'note', _note, 'canvas', _canvas, 'attachment', (SELECT min(id) FROM attachments), 'me', _me, 'colleague', _team[10],
         'team', _teams[1], 'rule', _rule, 'webhook', _hook, 'item', (SELECT max(id) FROM inbox_items WHERE user_id = _me),
-        'from', current_date - 14, 'to', current_date + 14);
+        'from', current_date - 14, 'today', current_date, 'to', current_date + 14);
 END $$;

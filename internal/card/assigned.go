@@ -2,7 +2,6 @@ package card
 
 import (
 	"context"
-	"time"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -14,13 +13,10 @@ type AssignedPage struct {
 }
 
 type assignedKey struct {
-	Closed bool
-	Due    time.Time
-	ID     int64
-}
+	pageKey
 
-// endOfTime is later than any real date, and where CardListAssigned sorts a card that has none.
-var endOfTime = time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)
+	Finished bool
+}
 
 func (h handlers) registerAssigned(to *api.API) {
 	api.Register(to, "GET /me/cards", api.Doc{
@@ -30,20 +26,17 @@ func (h handlers) registerAssigned(to *api.API) {
 }
 
 func (h handlers) assigned(ctx context.Context, in *api.Paging) (*api.Reply[AssignedPage], error) {
-	var after assignedKey
-	if err := in.ReadCursor(&after); err != nil {
-		return nil, err
+	after := assignedKey{pageKey: pageKey{Sort: "due"}}
+	if err := in.ReadCursor(&after); err != nil || in.Cursor != "" && (after.Sort != "due" || !after.wellFormed()) {
+		return nil, api.ErrBadCursor
 	}
 	rows, err := h.db.CardListAssigned(ctx, dbgen.CardListAssignedParams{
-		UserID: api.UserID(ctx), AfterClosed: after.Closed, AfterDue: after.Due, AfterID: after.ID, PageSize: in.FetchLimit(),
+		UserID: api.UserID(ctx), AfterFinished: after.Finished, AfterDue: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
 	})
 	rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.CardListAssignedRow) assignedKey {
+		key, _ := pageKeyOf(ctx, h.db.Queries, row.CardSummary, "due") // only a sort by a custom field can fail
 		kind := row.CardSummary.ColumnKind
-		key := assignedKey{Closed: kind == "done" || kind == "dropped", Due: endOfTime, ID: row.CardSummary.ID}
-		if due := row.CardSummary.DueDate; due != nil {
-			key.Due = *due
-		}
-		return key
+		return assignedKey{key, kind == "done" || kind == "dropped"}
 	})
 	cards := api.Map(rows, func(row dbgen.CardListAssignedRow) LocatedCard { return newLocatedCard(dbgen.CardLookUpRow(row)) })
 	return api.Answer(AssignedPage{Cards: cards, NextCursor: next}, err)

@@ -90,27 +90,19 @@ func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.
 	if err := paging.ReadCursor(&last); err != nil {
 		return nil, err
 	}
-	ask := dbgen.CommentListOldestParams{CardID: in.ID, LastAt: last.CreatedAt, LastID: last.ID, PageSize: paging.FetchLimit()}
+	ask := dbgen.CommentListParams{CardID: in.ID, LatestFirst: in.Order == "latest", LastAt: last.CreatedAt, LastID: last.ID, PageSize: paging.FetchLimit()}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err
 		}
-		comments, err := listComments(ctx, q, in.Order, ask)
+		rows, err := q.CommentList(ctx, ask)
 		if err != nil {
 			return CommentPage{}, err
 		}
+		comments := api.Map(rows, func(row dbgen.CommentListRow) Comment { return commentOf(dbgen.CommentGetEachRow(row)) })
 		comments, next := api.CutPage(comments, paging.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
 		return CommentPage{Comments: comments, NextCursor: next}, addReactions(ctx, q, comments)
 	}))
-}
-
-func listComments(ctx context.Context, q *dbgen.Queries, order string, ask dbgen.CommentListOldestParams) ([]Comment, error) {
-	if order == "latest" {
-		rows, err := q.CommentListLatest(ctx, dbgen.CommentListLatestParams(ask))
-		return api.Map(rows, func(row dbgen.CommentListLatestRow) Comment { return commentOf(dbgen.CommentGetEachRow(row)) }), err
-	}
-	rows, err := q.CommentListOldest(ctx, ask)
-	return api.Map(rows, func(row dbgen.CommentListOldestRow) Comment { return commentOf(dbgen.CommentGetEachRow(row)) }), err
 }
 
 func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {

@@ -37,6 +37,9 @@ type HistoryPage struct {
 	NextCursor *string        `json:"next_cursor"`
 }
 
+// endOfTime is later than anything that has happened.
+var endOfTime = time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)
+
 type historyKey struct {
 	At time.Time
 	ID int64

@@ -52,7 +52,7 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        activity_changes($1, e.changes)::jsonb AS changes
 FROM board_events($1, $2::text[], $3, $4, $5, $6, $7, $8) e
 LEFT JOIN users u ON u.id = e.actor_id
-LEFT JOIN cards c ON c.id = e.card_id AND c.board_id = $1 AND NOT card_is_deleted(c.id)
+LEFT JOIN cards c ON c.id = e.card_id AND c.board_id + 0 = $1::bigint AND NOT card_is_deleted(e.card_id) -- + 0 keeps to the card's index
 LEFT JOIN LATERAL (
     SELECT ch.old_value, ch.new_value FROM changes ch
     WHERE c.id IS NULL AND ch.card_id = e.card_id AND ch.board_id = $1 AND ch.field IN ('left', 'deleted')

@@ -11,26 +11,13 @@ import (
 )
 
 const auditList = `-- name: AuditList :many
-WITH people AS MATERIALIZED (
-    SELECT id FROM users WHERE $9::text <> '' AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text($9))
-)
-SELECT l.id, l.at, l.subject, l.action, l.source, l.database_login, l.actor_id, l.actor_name, l.user_id, l.user_name, l.board_id, l.board_name, l.team_id, l.team_name, l.details, l.previous, l.search_text FROM audit_log l
-WHERE l.id < $1
-  AND (coalesce(cardinality($2::text[]), 0) = 0 OR l.subject = ANY ($2))
-  AND ($3::bigint = 0 OR l.actor_id = $3)
-  AND ($4::bigint = 0 OR l.user_id = $4)
-  AND ($5::bigint = 0 OR l.board_id = $5 OR l.details -> 'board_ids' @> to_jsonb($5))
-  AND ($6::bigint = 0 OR l.team_id = $6)
-  AND ($7::timestamptz IS NULL OR l.at >= $7)
-  AND ($8::timestamptz IS NULL OR l.at < $8)
-  AND ($9::text = '' OR l.search_text LIKE (SELECT like_pattern(fold_text($9)))
-       OR l.user_id IN (SELECT id FROM people) OR l.actor_id IN (SELECT id FROM people))
-ORDER BY l.id DESC
-LIMIT $10
+SELECT id, at, subject, action, source, database_login, actor_id, actor_name, user_id, user_name, board_id, board_name, team_id, team_name, details, previous, search_text FROM audit_log
+WHERE id = ANY ((SELECT audit_page_ids(
+    $1::text[], $2, $3, $4, $5, $6, $7, $8, $9, $10))::bigint[])
+ORDER BY id DESC
 `
 
 type AuditListParams struct {
-	BeforeID int64
 	Subjects []string
 	ActorID  int64
 	UserID   int64
@@ -39,13 +26,12 @@ type AuditListParams struct {
 	Since    *time.Time
 	Until    *time.Time
 	Query    string
+	BeforeID int64
 	RowLimit int32
 }
 
-// A search also finds people by the names and addresses that they have now.
 func (q *Queries) AuditList(ctx context.Context, arg AuditListParams) ([]AuditLog, error) {
 	rows, err := q.db.Query(ctx, auditList,
-		arg.BeforeID,
 		arg.Subjects,
 		arg.ActorID,
 		arg.UserID,
@@ -54,6 +40,7 @@ func (q *Queries) AuditList(ctx context.Context, arg AuditListParams) ([]AuditLo
 		arg.Since,
 		arg.Until,
 		arg.Query,
+		arg.BeforeID,
 		arg.RowLimit,
 	)
 	if err != nil {

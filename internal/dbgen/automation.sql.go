@@ -204,8 +204,8 @@ SELECT run.id, run.outcome, run.reason, run.at, run.card_id,
        coalesce(card_key(c.board_id, c.number), '')::text AS card_key, coalesce(c.title, '')::text AS card_title
 FROM rule_runs run
 LEFT JOIN cards c ON c.id = run.card_id AND c.board_id = (SELECT r.board_id FROM board_rules r WHERE r.id = $1) AND NOT card_is_deleted(c.id)
-WHERE run.rule_id = $1 AND run.id < $2
-ORDER BY run.id DESC LIMIT $3
+WHERE run.id = ANY (ARRAY(SELECT page.id FROM rule_runs page WHERE page.rule_id = $1 AND page.id < $2 ORDER BY page.id DESC LIMIT $3))
+ORDER BY run.id DESC
 `
 
 type RuleListRunsParams struct {

@@ -188,32 +188,20 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 }
 
 const cardListAssigned = `-- name: CardListAssigned :many
-WITH page AS (
-    SELECT c.id, b.name AS board_name, b.time_zone, col.name AS column_name,
-           col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
-    FROM board_access me
-    JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
-    JOIN card_assignees a ON a.board_id = me.board_id AND a.user_id = me.user_id
-    JOIN cards c ON c.id = a.card_id
-    JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
-    JOIN columns col ON col.id = m.column_id AND col.archived_at IS NULL
-    WHERE me.user_id = $1
-      AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
-        > ($2::boolean, $3::date, $4::bigint)
-    ORDER BY closed, due, c.id
-    LIMIT $5
-)
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
-FROM page JOIN card_summaries s ON s.id = page.id
-ORDER BY page.closed, page.due, page.id
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, b.name AS board_name, today_in(b.time_zone)::date AS board_today, col.name AS column_name, false AS column_archived
+FROM unnest(assigned_card_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
+JOIN card_summaries s ON s.id = page.id
+JOIN boards b ON b.id = s.board_id
+JOIN columns col ON col.id = s.column_id
+ORDER BY page.n
 `
 
 type CardListAssignedParams struct {
-	UserID      int64
-	AfterClosed bool
-	AfterDue    time.Time
-	AfterID     int64
-	PageSize    int32
+	UserID        int64
+	AfterFinished bool
+	AfterDue      *string
+	AfterID       *int64
+	PageSize      int32
 }
 
 type CardListAssignedRow struct {
@@ -224,11 +212,10 @@ type CardListAssignedRow struct {
 	ColumnArchived bool
 }
 
-// Unfinished cards first, then by due date.
 func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedParams) ([]CardListAssignedRow, error) {
 	rows, err := q.db.Query(ctx, cardListAssigned,
 		arg.UserID,
-		arg.AfterClosed,
+		arg.AfterFinished,
 		arg.AfterDue,
 		arg.AfterID,
 		arg.PageSize,
@@ -488,7 +475,7 @@ type CardListPageParams struct {
 	PageSize int32
 }
 
-// The queries here that do not join board_access trust the caller to have checked access in the same snapshot.
+// The queries here that do not ask board_access trust the caller to have checked access in the same snapshot.
 func (q *Queries) CardListPage(ctx context.Context, arg CardListPageParams) ([]CardSummary, error) {
 	rows, err := q.db.Query(ctx, cardListPage,
 		arg.BoardID,
@@ -565,16 +552,16 @@ const cardLookUp = `-- name: CardLookUp :many
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
-JOIN board_access m ON m.board_id = s.board_id AND m.user_id = $1
 JOIN boards b ON b.id = s.board_id
 JOIN columns col ON col.id = s.column_id
-WHERE s.id = ANY ($2::bigint[])
+WHERE s.id = ANY ($1::bigint[])
+  AND (SELECT true FROM board_access m WHERE m.board_id = s.board_id AND m.user_id = $2) -- a join would go through all their boards for each card
 ORDER BY s.id
 `
 
 type CardLookUpParams struct {
-	UserID  int64
 	CardIDs []int64
+	UserID  int64
 }
 
 type CardLookUpRow struct {
@@ -586,7 +573,7 @@ type CardLookUpRow struct {
 }
 
 func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardLookUpRow, error) {
-	rows, err := q.db.Query(ctx, cardLookUp, arg.UserID, arg.CardIDs)
+	rows, err := q.db.Query(ctx, cardLookUp, arg.CardIDs, arg.UserID)
 	if err != nil {
 		return nil, err
 	}

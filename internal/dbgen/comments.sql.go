@@ -114,29 +114,31 @@ func (q *Queries) CommentGetEach(ctx context.Context, ids []int64) ([]CommentGet
 	return items, nil
 }
 
-const commentListLatest = `-- name: CommentListLatest :many
+const commentList = `-- name: CommentList :many
 SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
-FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = $1 AND (c.created_at, c.id) < ($2::timestamptz, $3::bigint)
-ORDER BY c.created_at DESC, c.id DESC
-LIMIT $4
+FROM unnest(comment_page_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
+JOIN comments c ON c.id = page.id
+LEFT JOIN users u ON u.id = c.author_id
+ORDER BY page.n
 `
 
-type CommentListLatestParams struct {
-	CardID   int64
-	LastAt   time.Time
-	LastID   int64
-	PageSize int32
+type CommentListParams struct {
+	CardID      int64
+	LatestFirst bool
+	LastAt      time.Time
+	LastID      int64
+	PageSize    int32
 }
 
-type CommentListLatestRow struct {
+type CommentListRow struct {
 	Comment Comment
 	Author  string
 }
 
-func (q *Queries) CommentListLatest(ctx context.Context, arg CommentListLatestParams) ([]CommentListLatestRow, error) {
-	rows, err := q.db.Query(ctx, commentListLatest,
+func (q *Queries) CommentList(ctx context.Context, arg CommentListParams) ([]CommentListRow, error) {
+	rows, err := q.db.Query(ctx, commentList,
 		arg.CardID,
+		arg.LatestFirst,
 		arg.LastAt,
 		arg.LastID,
 		arg.PageSize,
@@ -145,64 +147,9 @@ func (q *Queries) CommentListLatest(ctx context.Context, arg CommentListLatestPa
 		return nil, err
 	}
 	defer rows.Close()
-	items := []CommentListLatestRow{}
+	items := []CommentListRow{}
 	for rows.Next() {
-		var i CommentListLatestRow
-		if err := rows.Scan(
-			&i.Comment.ID,
-			&i.Comment.CardID,
-			&i.Comment.AuthorID,
-			&i.Comment.AuthorName,
-			&i.Comment.Body,
-			&i.Comment.CreatedAt,
-			&i.Comment.EditedAt,
-			&i.Comment.SearchText,
-			&i.Author,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const commentListOldest = `-- name: CommentListOldest :many
-SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
-FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = $1 AND (c.created_at, c.id) > ($2::timestamptz, $3::bigint)
-ORDER BY c.created_at, c.id
-LIMIT $4
-`
-
-type CommentListOldestParams struct {
-	CardID   int64
-	LastAt   time.Time
-	LastID   int64
-	PageSize int32
-}
-
-type CommentListOldestRow struct {
-	Comment Comment
-	Author  string
-}
-
-func (q *Queries) CommentListOldest(ctx context.Context, arg CommentListOldestParams) ([]CommentListOldestRow, error) {
-	rows, err := q.db.Query(ctx, commentListOldest,
-		arg.CardID,
-		arg.LastAt,
-		arg.LastID,
-		arg.PageSize,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []CommentListOldestRow{}
-	for rows.Next() {
-		var i CommentListOldestRow
+		var i CommentListRow
 		if err := rows.Scan(
 			&i.Comment.ID,
 			&i.Comment.CardID,

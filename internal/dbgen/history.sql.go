@@ -11,14 +11,12 @@ import (
 )
 
 const historyList = `-- name: HistoryList :many
-SELECT h.seq, h.at, h.field, h.actor_id, h.history_missing,
+SELECT h.seq::bigint AS seq, h.at::timestamptz AS at, h.field::text AS field, u.id AS actor_id, h.history_missing::boolean AS history_missing,
        coalesce(h.old_value, '')::text AS old_value, coalesce(h.new_value, '')::text AS new_value,
        coalesce(u.name, h.actor_name, '')::text AS actor,
        coalesce(CASE WHEN u.id IS NOT NULL THEN h.actor_name END, '')::text AS via
-FROM card_history h LEFT JOIN users u ON u.id = h.actor_id
-WHERE h.card_id = $1 AND h.reader_id = $2
-  AND (h.at, h.seq) < ($3::timestamptz, $4::bigint)
-ORDER BY h.at DESC, h.seq DESC
+FROM history_page($1, $2, $3, $4, $5) h LEFT JOIN users u ON u.id = h.actor_id
+ORDER BY 2 DESC, 1 DESC
 LIMIT $5
 `
 

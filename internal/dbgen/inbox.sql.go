@@ -11,11 +11,16 @@ import (
 )
 
 const inboxCountUnread = `-- name: InboxCountUnread :one
-SELECT count(*) FROM inbox_entries WHERE user_id = $1 AND read_at IS NULL
+SELECT count(*) FROM (SELECT FROM inbox_entries WHERE user_id = $1 AND read_at IS NULL ORDER BY id DESC LIMIT $2) unread
 `
 
-func (q *Queries) InboxCountUnread(ctx context.Context, userID int64) (int64, error) {
-	row := q.db.QueryRow(ctx, inboxCountUnread, userID)
+type InboxCountUnreadParams struct {
+	UserID int64
+	Most   int32
+}
+
+func (q *Queries) InboxCountUnread(ctx context.Context, arg InboxCountUnreadParams) (int64, error) {
+	row := q.db.QueryRow(ctx, inboxCountUnread, arg.UserID, arg.Most)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -166,32 +171,24 @@ func (q *Queries) InboxListGroups(ctx context.Context, arg InboxListGroupsParams
 }
 
 const inboxListOfSubjects = `-- name: InboxListOfSubjects :many
-SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at, e.card_key FROM unnest($1::text[]) AS wanted (subject)
-JOIN inbox_entries e ON e.id = ANY (ARRAY(
-    SELECT latest.id FROM inbox_entries latest
-    WHERE latest.user_id = $2 AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT $3::boolean)
-    ORDER BY latest.id DESC LIMIT $4
-) || (
-    SELECT max(mention.id) FROM inbox_items mention
-    WHERE mention.user_id = $2 AND mention.subject = wanted.subject AND mention.kind = 'mention' AND mention.read_at IS NULL
-))
-ORDER BY e.id DESC
+SELECT id, user_id, kind, subject, board_id, board_name, card_id, card_number, card_title, note_id, note_title, comment_id, actor_id, actor_name, detail, card_count, created_at, read_at, mailed_at, card_key FROM inbox_entries
+WHERE id = ANY (ARRAY(SELECT unnest(inbox_group_item_ids($1, wanted, $2, $3)) FROM unnest($4::text[]) AS wanted))
+ORDER BY id DESC
 `
 
 type InboxListOfSubjectsParams struct {
-	Subjects   []string
 	UserID     int64
 	OnlyUnread bool
 	MostOfEach int32
+	Subjects   []string
 }
 
-// An unread mention is listed however much has followed it.
 func (q *Queries) InboxListOfSubjects(ctx context.Context, arg InboxListOfSubjectsParams) ([]InboxEntry, error) {
 	rows, err := q.db.Query(ctx, inboxListOfSubjects,
-		arg.Subjects,
 		arg.UserID,
 		arg.OnlyUnread,
 		arg.MostOfEach,
+		arg.Subjects,
 	)
 	if err != nil {
 		return nil, err

@@ -12,8 +12,7 @@ import (
 const keyListMentions = `-- name: KeyListMentions :many
 SELECT DISTINCT m.kind::text AS kind, m.id::bigint AS id, b.id AS board_id, b.name AS board_name,
        coalesce(b.key || '-' || m.number, '')::text AS key, m.title::text AS title
-FROM card_mentions($1, $2) m JOIN boards b ON b.id = m.board_id
-WHERE m.kind > $3::text OR m.kind = $3::text AND m.id < $4::bigint
+FROM card_mentions($1, $2, $3, $4, $5) m JOIN boards b ON b.id = m.board_id
 ORDER BY 1, 2 DESC LIMIT $5
 `
 

@@ -153,19 +153,18 @@ SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.picture_id, p.role, p.d
            SELECT g.team_id FROM team_grants g JOIN team_members t ON t.team_id = g.team_id AND t.user_id = m.user_id
            WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
        )::bigint[] AS team_ids
-FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
-WHERE p.board_id = $1 AND (m.direct_role IS NULL, p.name_key, p.id) > ($2::boolean, $3::text, $4::bigint)
-  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text($5))
-ORDER BY m.direct_role IS NULL, p.name_key, p.id
-LIMIT $6
+FROM unnest(member_page_ids($1, $2, $3, $4, $5, $6)) WITH ORDINALITY AS page (id, n)
+JOIN member_profiles p ON p.board_id = $1 AND p.id = page.id
+JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
+ORDER BY page.n
 `
 
 type MemberListWithGrantsParams struct {
 	BoardID       int64
+	Query         string
 	AfterTeamOnly bool
 	AfterName     string
 	AfterID       int64
-	Query         string
 	RowLimit      int32
 }
 
@@ -178,10 +177,10 @@ type MemberListWithGrantsRow struct {
 func (q *Queries) MemberListWithGrants(ctx context.Context, arg MemberListWithGrantsParams) ([]MemberListWithGrantsRow, error) {
 	rows, err := q.db.Query(ctx, memberListWithGrants,
 		arg.BoardID,
+		arg.Query,
 		arg.AfterTeamOnly,
 		arg.AfterName,
 		arg.AfterID,
-		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {

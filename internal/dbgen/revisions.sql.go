@@ -13,9 +13,9 @@ import (
 const revisionGet = `-- name: RevisionGet :one
 SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
-WHERE r.kind = $2 AND r.subject_id = $3 AND r.version = $4
+WHERE (SELECT true FROM board_access m WHERE m.board_id = r.board_id AND m.user_id = $1)
+  AND r.kind = $2 AND r.subject_id = $3 AND r.version = $4
 `
 
 type RevisionGetParams struct {
@@ -57,8 +57,9 @@ func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (Revis
 
 const revisionGetLatest = `-- name: RevisionGetLatest :one
 SELECT r.title, r.body
-FROM all_revisions r JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
-WHERE r.kind = $2 AND r.subject_id = $3
+FROM all_revisions r
+WHERE (SELECT true FROM board_access m WHERE m.board_id = r.board_id AND m.user_id = $1)
+  AND r.kind = $2 AND r.subject_id = $3 AND r.version > (SELECT nth_version_before($2, $3, 9223372036854775807, 1))
 ORDER BY r.version DESC LIMIT 1
 `
 
@@ -81,11 +82,13 @@ func (q *Queries) RevisionGetLatest(ctx context.Context, arg RevisionGetLatestPa
 }
 
 const revisionList = `-- name: RevisionList :many
+
 SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
-WHERE r.kind = $2 AND r.subject_id = $3 AND r.version < $4
+WHERE (SELECT true FROM board_access m WHERE m.board_id = r.board_id AND m.user_id = $1)
+  AND r.kind = $2 AND r.subject_id = $3 AND r.version < $4
+  AND r.version >= (SELECT nth_version_before($2, $3, $4, $5))
 ORDER BY r.version DESC
 LIMIT $5
 `
@@ -107,6 +110,7 @@ type RevisionListRow struct {
 	SetAside    bool
 }
 
+// Access is a subquery, since a join would read the revisions again for each of the user's boards.
 func (q *Queries) RevisionList(ctx context.Context, arg RevisionListParams) ([]RevisionListRow, error) {
 	rows, err := q.db.Query(ctx, revisionList,
 		arg.UserID,

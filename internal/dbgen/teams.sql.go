@@ -177,19 +177,17 @@ func (q *Queries) TeamGrantSet(ctx context.Context, arg TeamGrantSetParams) erro
 }
 
 const teamList = `-- name: TeamList :many
-SELECT id, name, handle, description, provider_group, name_key, viewer_id, is_member, can_manage, has_maintainer, member_count FROM team_summaries
-WHERE viewer_id = $1 AND (NOT is_member, name_key, id) > ($2::boolean, $3::text, $4::bigint)
-  AND fold_text(name || ' @' || handle) LIKE like_pattern(fold_text($5))
-ORDER BY NOT is_member, name_key, id
-LIMIT $6
+SELECT s.id, s.name, s.handle, s.description, s.provider_group, s.name_key, s.viewer_id, s.is_member, s.can_manage, s.has_maintainer, s.member_count FROM unnest(team_page_ids($1, $2, $3, $4, $5, $6)) WITH ORDINALITY AS page (id, n)
+JOIN team_summaries s ON s.id = page.id AND s.viewer_id = $1
+ORDER BY page.n
 `
 
 type TeamListParams struct {
 	ViewerID   int64
+	Query      string
 	AfterOther bool
 	AfterName  string
 	AfterID    int64
-	Query      string
 	RowLimit   int32
 }
 
@@ -197,10 +195,10 @@ type TeamListParams struct {
 func (q *Queries) TeamList(ctx context.Context, arg TeamListParams) ([]TeamSummary, error) {
 	rows, err := q.db.Query(ctx, teamList,
 		arg.ViewerID,
+		arg.Query,
 		arg.AfterOther,
 		arg.AfterName,
 		arg.AfterID,
-		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -364,19 +362,18 @@ func (q *Queries) TeamMemberGet(ctx context.Context, arg TeamMemberGetParams) (T
 const teamMemberList = `-- name: TeamMemberList :many
 SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
-FROM team_members m JOIN users u ON u.id = m.user_id
-WHERE m.team_id = $1 AND (NOT m.maintainer, fold_text(u.name), u.id) > ($2::boolean, $3::text, $4::bigint)
-  AND fold_text(u.name || ' @' || u.handle) LIKE like_pattern(fold_text($5))
-ORDER BY NOT m.maintainer, name_key, u.id
-LIMIT $6
+FROM unnest(team_member_page_ids($1, $2, $3, $4, $5, $6)) WITH ORDINALITY AS page (id, n)
+JOIN team_members m ON m.team_id = $1 AND m.user_id = page.id
+JOIN users u ON u.id = m.user_id
+ORDER BY page.n
 `
 
 type TeamMemberListParams struct {
 	TeamID     int64
+	Query      string
 	AfterOther bool
 	AfterName  string
 	AfterID    int64
-	Query      string
 	RowLimit   int32
 }
 
@@ -395,10 +392,10 @@ type TeamMemberListRow struct {
 func (q *Queries) TeamMemberList(ctx context.Context, arg TeamMemberListParams) ([]TeamMemberListRow, error) {
 	rows, err := q.db.Query(ctx, teamMemberList,
 		arg.TeamID,
+		arg.Query,
 		arg.AfterOther,
 		arg.AfterName,
 		arg.AfterID,
-		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {

@@ -10,20 +10,14 @@ import (
 )
 
 const treeCountOverdue = `-- name: TreeCountOverdue :one
-WITH RECURSIVE descendants AS (
-    SELECT card_id AS id FROM child_links WHERE parent_id = $1::bigint
-    UNION ALL
-    SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.id
-)
-SELECT count(*) FROM descendants d JOIN card_summaries s ON s.id = d.id
-WHERE s.due_date <= current_date + 1 AND s.overdue
+SELECT count_overdue_descendants($1)::bigint
 `
 
 func (q *Queries) TreeCountOverdue(ctx context.Context, cardID int64) (int64, error) {
 	row := q.db.QueryRow(ctx, treeCountOverdue, cardID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const treeDetachChild = `-- name: TreeDetachChild :exec

@@ -178,17 +178,14 @@ func (q *Queries) UserRename(ctx context.Context, arg UserRenameParams) error {
 }
 
 const userSearch = `-- name: UserSearch :many
-SELECT id, name, handle, is_guest, picture_id FROM users
-WHERE deactivated_at IS NULL
-  AND (lower(email) = lower($1) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text($1)))
-  AND can_see_user($2, id)
-ORDER BY fold_text(name), id
-LIMIT 20
+SELECT u.id, u.name, u.handle, u.is_guest, u.picture_id
+FROM unnest(found_user_ids($1, $2, 20)) WITH ORDINALITY AS found (id, n) JOIN users u ON u.id = found.id
+ORDER BY found.n
 `
 
 type UserSearchParams struct {
-	Query string
 	Actor int64
+	Query string
 }
 
 type UserSearchRow struct {
@@ -199,9 +196,8 @@ type UserSearchRow struct {
 	PictureID *int64
 }
 
-// An address must be given whole, so that this reveals nobody's.
 func (q *Queries) UserSearch(ctx context.Context, arg UserSearchParams) ([]UserSearchRow, error) {
-	rows, err := q.db.Query(ctx, userSearch, arg.Query, arg.Actor)
+	rows, err := q.db.Query(ctx, userSearch, arg.Actor, arg.Query)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	itemsPerGroup = 5
-	mostCounted   = 100
+	itemsPerGroup     = 5
+	mostGroupsCounted = 100
 )
 
 type InboxGroup struct {
@@ -53,7 +53,7 @@ func (h handlers) listGroups(ctx context.Context, in *groupsInput) (*api.Reply[I
 		if page.Groups, err = readGroups(ctx, q, subjects, in.Unread); err != nil {
 			return page, err
 		}
-		page.Unread, err = q.InboxCountUnreadGroups(ctx, dbgen.InboxCountUnreadGroupsParams{UserID: api.UserID(ctx), Most: mostCounted})
+		page.Unread, err = q.InboxCountUnreadGroups(ctx, dbgen.InboxCountUnreadGroupsParams{UserID: api.UserID(ctx), Most: mostGroupsCounted})
 		return page, err
 	}))
 }

@@ -11,10 +11,13 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-const tag = "Inbox"
+const (
+	tag              = "Inbox"
+	mostItemsCounted = 1000
+)
 
 type InboxPage struct {
-	Unread     int64       `json:"unread" doc:"In the whole inbox"`
+	Unread     int64       `json:"unread" doc:"In the whole inbox, counted up to 1,000"`
 	Items      []InboxItem `json:"items"`
 	NextCursor *string     `json:"next_cursor"`
 }
@@ -37,7 +40,7 @@ func (h handlers) list(ctx context.Context, in *api.Paging) (*api.Reply[InboxPag
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (InboxPage, error) {
-		unread, err := q.InboxCountUnread(ctx, api.UserID(ctx))
+		unread, err := q.InboxCountUnread(ctx, dbgen.InboxCountUnreadParams{UserID: api.UserID(ctx), Most: mostItemsCounted})
 		if err != nil {
 			return InboxPage{}, err
 		}

@@ -84,6 +84,9 @@ func (s SQL) BrokenInvariants() []string {
 			JOIN columns col ON col.id = m.column_id JOIN boards b ON b.id = col.board_id
 			WHERE l.card_id = c.id AND l.kind = 'blocked_by' AND col.kind IN ('todo', 'doing') AND coalesce(col.archived_at, b.archived_at) IS NULL)
 		UNION ALL
+		SELECT format('the roll-up of card %s has the wrong parent', c.id)
+		FROM rollups r JOIN cards c ON c.id = r.card_id WHERE r.parent_id IS DISTINCT FROM c.parent_id
+		UNION ALL
 		SELECT format('card %s miscounts its comments', id)
 		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)
 		UNION ALL
@@ -96,16 +99,24 @@ func (s SQL) BrokenInvariants() []string {
 }
 
 // RowsRead runs a query, and returns how many rows and index entries of these tables it went through.
-func (s SQL) RowsRead(query string, tables ...string) (read int) {
+func (s SQL) RowsRead(query string, tables ...string) int {
+	s.t.Helper()
+	return s.RowsReadBy(func(tx pgx.Tx) error {
+		_, err := tx.Exec(s.t.Context(), query)
+		return err
+	}, tables...)
+}
+
+// RowsReadBy is RowsRead for whatever fn does.
+func (s SQL) RowsReadBy(fn func(pgx.Tx) error, tables ...string) (read int) {
 	s.t.Helper()
 	const counted = `SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
 		WHERE relname = ANY ($1) OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = ANY ($1::text[]::regclass[]))`
 	Check(s.t, pgx.BeginFunc(s.t.Context(), s.Pool, func(tx pgx.Tx) error {
 		var before int
 		Check(s.t, tx.QueryRow(s.t.Context(), counted, tables).Scan(&before))
-		_, err := tx.Exec(s.t.Context(), query)
-		Check(s.t, err)
-		err = tx.QueryRow(s.t.Context(), counted, tables).Scan(&read)
+		Check(s.t, fn(tx))
+		err := tx.QueryRow(s.t.Context(), counted, tables).Scan(&read)
 		read -= before
 		return err
 	}))

@@ -7956,7 +7956,7 @@ type InboxPage struct {
 	Items      []InboxItem               `json:"items"`
 	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 
-	// Unread In the whole inbox
+	// Unread In the whole inbox, counted up to 1,000
 	Unread int64 `json:"unread"`
 }
 

@@ -15,7 +15,7 @@ BEGIN
             (_trigger ->> 'column_id')::bigint, now() - (_trigger ->> 'days')::integer * interval '24 hours');
     WHEN 'card.due' THEN
         _occasion := 'to_char(c.due_date, ''YYYY-MM-DD'')';
-        _reached := format('c.archived_at IS NULL AND coalesce(c.due_date, ''infinity'') <= %L AND m.column_id = ANY (%L)',
+        _reached := format('c.archived_at IS NULL AND %s <= %L AND m.column_id = ANY (%L)', indexed_due_date(),
             (SELECT today_in(time_zone) FROM boards WHERE id = _board_id),
             ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing') AND archived_at IS NULL));
     ELSE

@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION board_events(
     _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _ordinal bigint, _most integer
 ) RETURNS TABLE (
     rev bigint, command bigint, card_id bigint, ordinal bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
-) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+) LANGUAGE plpgsql STABLE ROWS 50 SET enable_sort = off SET enable_hashagg = off AS $$
 DECLARE
     _purging boolean := has_deleted_cards(_board_id);
 BEGIN

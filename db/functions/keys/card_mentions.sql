@@ -1,21 +1,30 @@
--- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
--- One can come more than once. A table scan would parse every text, however small the table.
-CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
+-- The other cards, and then the notes, on the user's boards whose text names a card, each newest first. A comment stands for its card.
+-- It gives at least the next _limit after (_after_kind, _before_id), in no order, and one can come more than once.
+-- A table scan would parse every text, however small the table.
+CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint, _after_kind text, _before_id bigint, _limit integer)
 RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
+    _visible   bigint[] := visible_board_ids(_user_id);
     _board_ids bigint[];
     _names     text[];
 BEGIN
-    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(visible_board_ids(_user_id), _card_id) GROUP BY 1 LOOP
+    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(_visible, _card_id) GROUP BY 1 LOOP
         RETURN QUERY
-        SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
-        WHERE c.id = ANY (ARRAY(
-                SELECT t.id FROM card_texts t WHERE t.named_cards && _names
-                UNION
-                SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
-          AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
-        UNION ALL
-        SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+        SELECT 'card', c.id, c.board_id, c.number, c.title
+        FROM (
+            SELECT t.id FROM card_texts t WHERE t.named_cards && _names
+            UNION
+            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names
+            ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
+        ) naming, LATERAL (SELECT * FROM cards WHERE cards.id = naming.id OFFSET 0) c
+        WHERE (_after_kind < 'card' OR _after_kind = 'card' AND naming.id < _before_id)
+          AND naming.id <> _card_id AND c.board_id = ANY (_board_ids) AND NOT card_is_deleted(c.id)
+        ORDER BY naming.id DESC LIMIT _limit;
+
+        RETURN QUERY
+        SELECT 'note', n.id, n.board_id, NULL::bigint, n.title::text FROM notes n
+        WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids) -- + 0 keeps to the other index
+          AND (_after_kind < 'note' OR _after_kind = 'note' AND n.id + 0 < _before_id);
     END LOOP;
 END $$;
 
@@ -41,5 +50,5 @@ RETURNS TABLE (name text, board_ids bigint[]) LANGUAGE sql STABLE AS $$
     UNION ALL
     SELECT board_id || ':' || key, _board_ids FROM held, keys WHERE card_with_key_on(_board_ids, board_id, key) = _card_id
     UNION ALL
-    SELECT DISTINCT board_id || ':' || card_id, _board_ids FROM memberships WHERE card_id = _card_id
+    SELECT board_id || ':' || _card_id, _board_ids FROM memberships WHERE card_id = _card_id GROUP BY board_id
 $$;

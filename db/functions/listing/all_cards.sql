@@ -15,17 +15,27 @@ BEGIN
         ORDER BY b.id);
 END $$;
 
--- The ids of the next cards of several boards, in order. Each board gives its own next page, from its own plan
--- and indexes, so the cost follows the number of boards and not of cards.
+-- The ids of the next cards of several boards, in order. Each large board gives its own next page, from its own plan
+-- and indexes, so the cost follows the number of boards and not of cards. Small ones take longer to plan than to sort, and share a query.
 CREATE OR REPLACE FUNCTION all_card_ids(
     _board_ids bigint[], _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _direction text := CASE WHEN _sort LIKE '-%' THEN ' DESC' ELSE '' END;
     _order     text;
-    _ids       bigint[];
+    _ids       bigint[] := '{}';
+    _small     bigint[];
+    _columns   bigint[];
 BEGIN
-    _ids := ARRAY(
+    SELECT array_agg(DISTINCT board_id), array_agg(id) FILTER (WHERE archived_at IS NULL) INTO _small, _columns
+    FROM (SELECT *, sum(card_count) OVER (PARTITION BY board_id) AS on_board FROM counted_columns WHERE board_id = ANY (_board_ids)) counted
+    WHERE on_board <= 100;
+    IF _columns IS NOT NULL THEN
+        _ids := sorted_card_ids(NULL, columns_condition(_columns) || ' AND ' || boards_filter(_small, _user_id, _filter), _sort, _after_key, _after_id, _limit);
+        _board_ids := ARRAY(SELECT unnest(_board_ids) EXCEPT SELECT unnest(_small));
+    END IF;
+
+    _ids := _ids || ARRAY(
         SELECT unnest(sorted_card_ids(
             board_id, part || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter), _sort, _after_key, _after_id, _limit))
         FROM (

@@ -162,9 +162,14 @@ CREATE OR REPLACE FUNCTION blocked_condition() RETURNS text LANGUAGE sql IMMUTAB
     SELECT '(c.blocked OR c.open_blockers > 0)'
 $$;
 
+-- The due date of a card c as it is indexed, so that those with none come last.
+CREATE OR REPLACE FUNCTION indexed_due_date() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT 'coalesce(c.due_date, ''infinity'')'
+$$;
+
 CREATE OR REPLACE FUNCTION due_condition(_board_ids bigint[], _due text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
-    _date constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
+    _date constant text := indexed_due_date();
 BEGIN
     RETURN CASE _due
         WHEN 'none' THEN _date || ' = ''infinity'''

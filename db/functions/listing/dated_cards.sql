@@ -7,9 +7,9 @@ CREATE OR REPLACE FUNCTION calendar_card_ids(
 BEGIN
     RETURN QUERY EXECUTE format(
         'SELECT $1 + offset_days, ARRAY(
-            SELECT c.id %s AND coalesce(c.due_date, ''infinity'') = $1 + offset_days AND c.id > $3 ORDER BY c.id LIMIT $4
+            SELECT c.id %s AND %s = $1 + offset_days AND c.id > $3 ORDER BY c.id LIMIT $4
          )
-         FROM generate_series(0, $2 - $1) AS offset_days', cards_in_sight(_board_id, _user_id, _filter)
+         FROM generate_series(0, $2 - $1) AS offset_days', cards_in_sight(_board_id, _user_id, _filter), indexed_due_date()
     ) USING _first, _last, _after_id, _limit;
 END $$;
 

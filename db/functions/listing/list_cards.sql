@@ -17,7 +17,7 @@ BEGIN
         _board_id, format('m.column_id = %s AND %s', _column_id, card_filter(_board_id, _user_id, _filter)), _sort, _after_key, _after_id, _limit);
 END $$;
 
--- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives.
+-- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives. With no board, the condition alone finds them.
 -- A merge join on the card's id would look cheap for a run in order of id, and then read up to the cursor from the start.
 CREATE OR REPLACE FUNCTION sorted_card_ids(_board_id bigint, _condition text, _sort text, _after_key text, _after_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_mergejoin = off AS $$
@@ -37,7 +37,7 @@ BEGIN
             )',
             CASE WHEN _run.id = 'e.card_id' THEN 'JOIN field_entries e ON e.card_id = m.card_id' END,
             concat_ws(' AND ', _condition, _run.condition,
-                CASE WHEN _run.id = 'c.id' THEN live_cards_condition(ARRAY[_board_id]) END,
+                CASE WHEN _run.id = 'c.id' AND _board_id IS NOT NULL THEN live_cards_condition(ARRAY[_board_id]) END,
                 CASE WHEN _run.after IS NOT NULL AND _after_id IS NOT NULL THEN format('(%s) %s (%s)',
                     array_to_string(_order, ', '), CASE WHEN _descending THEN '<' ELSE '>' END,
                     (SELECT string_agg(quote_literal(value), ', ') FROM unnest(_run.after || _after_id::text) AS value)) END),
@@ -55,8 +55,9 @@ CREATE OR REPLACE FUNCTION matching_card_ids(_board_id bigint, _card_ids bigint[
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _ids bigint[] := ARRAY(
-        SELECT m.card_id FROM memberships m JOIN columns col ON col.id = m.column_id
-        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL AND col.board_id = _board_id AND col.archived_at IS NULL
+        SELECT m.card_id FROM memberships m -- not a join: where most boards are small, its plan would read the whole of a large one
+        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL
+          AND (SELECT col.board_id = _board_id AND col.archived_at IS NULL FROM columns col WHERE col.id = m.column_id)
         ORDER BY m.card_id
     );
 BEGIN

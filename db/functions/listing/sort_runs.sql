@@ -7,7 +7,7 @@ RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpg
 DECLARE
     _descending boolean := _sort LIKE '-%';
     _name       text := ltrim(_sort, '-');
-    _due        constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
+    _due        constant text := indexed_due_date();
     _priorities text[];
     _key        text;
 BEGIN

@@ -4,10 +4,35 @@
 CREATE OR REPLACE FUNCTION text_condition(_board_ids bigint[], _card_id text, _query text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
     _words text := has_words_condition('t.search_text', _query);
+    _rare  bigint[] := cards_with_rare_letters(_board_ids, _query);
 BEGIN
     RETURN format('EXISTS (SELECT FROM card_texts t WHERE t.id = %s AND %s AND %s)', _card_id, in_condition('t.board_id', _board_ids),
         any_condition( -- an index serves each
-            't.indexed AND ' || _words, 'NOT t.indexed AND ' || _words, in_condition('t.id', nullif(named_card_ids(_board_ids, _query), '{}'))));
+            CASE WHEN _rare IS NULL THEN 't.indexed AND ' || _words END, 'NOT t.indexed AND ' || _words,
+            in_condition('t.id', nullif(_rare || named_card_ids(_board_ids, _query), '{}'))));
+END $$;
+
+-- For words that are too short for trigrams, the cards whose indexed text holds them. Null where it is as quick to read the
+-- boards' texts, as a sample shows: they are few, or many of them match and must be counted anyway.
+CREATE OR REPLACE FUNCTION cards_with_rare_letters(_board_ids bigint[], _query text)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+DECLARE
+    _sample constant integer := 300;
+    _most   constant integer := 10000;
+    _pairs  text := letter_pairs_condition(_query);
+    _texts  text := 'FROM card_texts c WHERE c.indexed AND ' || in_condition('c.board_id', _board_ids);
+    _words  text := has_words_condition('c.search_text', _query);
+    _rare   boolean;
+    _ids    bigint[];
+BEGIN
+    IF _pairs IS NOT NULL THEN
+        EXECUTE format('SELECT count(*) = $1 AND count(*) FILTER (WHERE %s) < $1 / 20 FROM (SELECT c.search_text %s ORDER BY c.board_id LIMIT $1) c', _words, _texts)
+        INTO _rare USING _sample;
+    END IF;
+    IF _rare THEN
+        EXECUTE format('SELECT ARRAY(SELECT c.id %s AND %s AND %s LIMIT (SELECT $1))', _texts, _pairs, _words) INTO _ids USING _most;
+    END IF;
+    RETURN CASE WHEN cardinality(_ids) < _most THEN _ids END;
 END $$;
 
 -- True where a folded text holds every word. LIKE's wildcards are plain characters.

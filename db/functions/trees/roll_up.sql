@@ -51,7 +51,8 @@ DECLARE
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
     _growing     bigint[] := ARRAY(SELECT card_id FROM rollups WHERE card_id = ANY (_new_parents));
 BEGIN
-    INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
+    UPDATE rollups r SET parent_id = (SELECT parent_id FROM cards WHERE id = r.card_id) WHERE card_id = ANY (_card_ids);
+    INSERT INTO rollups (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_new_parents) ON CONFLICT DO NOTHING;
     -- A parent's first children get their shares at once, so that an import need not visit each parent.
     INSERT INTO child_links (card_id, parent_id, counted, progress, size, share)
     SELECT id, parent_id, coalesce(f.counted, false), coalesce(f.progress, 0), coalesce(f.size, 0), CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10

@@ -7176,7 +7176,7 @@ export interface components {
             next_cursor: string | null;
             /**
              * Format: int64
-             * @description In the whole inbox
+             * @description In the whole inbox, counted up to 1,000
              */
             unread: number;
         };
