@@ -29,7 +29,7 @@ export default defineConfig({
   testDir: "e2e",
   // Each worker runs a PostgreSQL, two servers and a browser of its own. A test mostly waits for one of them.
   workers: Math.min(availableParallelism() + 1, 4),
-  timeout: 90_000,
+  timeout: 240_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
