@@ -25,7 +25,7 @@ PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal ./openapi -name node_
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin:$(CURDIR)/bin/tools/gitea/bin
 
 # These packages start no goroutines, as test-go checks, so their own tests run without the race detector.
-SEQUENTIAL  := $(addprefix internal/,jsoncheck markdown tracker/reconcile $(addprefix transfer/,archive draft kanban native sheet trello wiki xlsx))
+SEQUENTIAL  := $(addprefix internal/,jsoncheck markdown tracker/reconcile $(addprefix transfer/,archive draft kanban native trello wiki xlsx))
 CONCURRENCY := ^[[:space:]]*go |\.Go\(|AfterFunc|httptest|internal/testkit
 
 # These libraries only compute, and the race detector would make them ten times slower. It still watches all other code.
