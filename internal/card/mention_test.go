@@ -22,6 +22,20 @@ func mentionsOf(as *testkit.Client, id int64) (places []string) {
 	return places
 }
 
+func TestATextFieldMentionsACardUntilItIsRemoved(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	ids := owner.NewCards(board.Todo, "Target", "Edited")
+	field := testkit.Call[struct{ ID int64 }](owner, fmt.Sprintf("POST /boards/%d/fields", board.ID), JSON{"name": "Cause", "type": "text"}).ID
+	values := JSON{fmt.Sprint(field): "Since BOA-1"}
+	owner.Edit(ids[1], JSON{"fields": values})
+	owner.Do(fmt.Sprintf("POST /columns/%d/cards", board.Todo), JSON{"title": "Created", "fields": values}).OK()
+	owner.Do(fmt.Sprintf("POST /columns/%d/cards", board.Todo), JSON{"title": "Also BOA-1", "fields": values}).OK()
+	testkit.Equal(t, "at first", mentionsOf(owner, ids[0]), []string{"BOA-4 Also BOA-1", "BOA-3 Created", "BOA-2 Edited"})
+
+	owner.Do(fmt.Sprintf("DELETE /fields/%d", field), nil).OK()
+	testkit.Equal(t, "without the field", mentionsOf(owner, ids[0]), []string{"BOA-4 Also BOA-1"})
+}
+
 func TestACardListsTheMentionsThatItsReaderMaySee(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	viewer := owner.Add(board, app.User("Viewer"), "viewer")

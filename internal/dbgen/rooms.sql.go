@@ -11,6 +11,47 @@ import (
 	"time"
 )
 
+const digestAccess = `-- name: DigestAccess :many
+SELECT s.id AS credential_id, (u.is_admin AND s.board_ids IS NULL)::boolean AS is_admin,
+       ARRAY(SELECT m.board_id FROM board_access m
+             WHERE m.user_id = s.user_id AND m.board_id + 0 = ANY ($1::bigint[]) -- + 0 reads the user's few boards
+               AND (s.board_ids IS NULL OR m.board_id = ANY (s.board_ids)))::bigint[] AS board_ids
+FROM credentials s JOIN users u ON u.id = s.user_id
+WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now() AND NOT s.paused
+`
+
+type DigestAccessParams struct {
+	BoardIDs      []int64
+	CredentialIDs []int64
+}
+
+type DigestAccessRow struct {
+	CredentialID int64
+	IsAdmin      bool
+	BoardIDs     []int64
+}
+
+// Which of these boards each credential may see. A token that is limited to some boards is no admin's.
+func (q *Queries) DigestAccess(ctx context.Context, arg DigestAccessParams) ([]DigestAccessRow, error) {
+	rows, err := q.db.Query(ctx, digestAccess, arg.BoardIDs, arg.CredentialIDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []DigestAccessRow{}
+	for rows.Next() {
+		var i DigestAccessRow
+		if err := rows.Scan(&i.CredentialID, &i.IsAdmin, &i.BoardIDs); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listenerProbe = `-- name: ListenerProbe :exec
 SELECT pg_notify($1, '')
 `

@@ -67,6 +67,9 @@ func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (mayHaveMisse
 		s.close(websocket.StatusTryAgainLater, "you have too many sockets open")
 	}
 	h.byUser[s.user][s] = struct{}{}
+	if s.digests {
+		h.digestReaders[s] = struct{}{}
+	}
 	return h.revocations != revocations
 }
 
@@ -79,6 +82,7 @@ func (h *Hub) forget(s *socket) {
 		delete(h.visitors, s)
 	}
 	delete(h.waiting, s)
+	delete(h.digestReaders, s)
 	delete(h.byUser[s.user], s)
 	if len(h.byUser[s.user]) == 0 {
 		delete(h.byUser, s.user)

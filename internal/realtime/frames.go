@@ -20,6 +20,7 @@ type request struct {
 	Token   string `json:"token"`
 	BoardID *int64 `json:"board_id"`
 	Deltas  bool   `json:"deltas"`
+	Digests bool   `json:"digests"`
 }
 
 // A frame goes to a client. Each type sets only its own fields.
@@ -29,6 +30,8 @@ type frame struct {
 	Only         string           `json:"only,omitzero"`
 	Reason       string           `json:"reason,omitzero"`
 	BoardID      int64            `json:"board_id,omitzero"`
+	BoardIDs     []int64          `json:"board_ids,omitzero"`
+	AuditLog     bool             `json:"audit_log,omitzero"`
 	From         *int64           `json:"from,omitzero"`
 	Rev          *int64           `json:"rev,omitzero"`
 	Epoch        string           `json:"epoch,omitzero"`

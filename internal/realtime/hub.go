@@ -60,6 +60,7 @@ type Hub struct {
 	counted   counters
 
 	visitorPlaces *limit.Semaphore
+	digestDue     chan struct{}
 
 	mu          sync.Mutex
 	closing     bool
@@ -70,6 +71,9 @@ type Hub struct {
 	rooms       map[int64]*room
 	publicRooms map[int64]*room
 	revocations int // how many times credentials may have ended; see socket.authenticate
+
+	digestReaders map[*socket]struct{}
+	digest        digest
 }
 
 // Start returns once the listener has proved that it hears notifications.
@@ -87,6 +91,7 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 		probes:    "laneway_probe_" + rand.Text(),
 		waiting:   map[*socket]struct{}{}, byUser: map[int64]map[*socket]struct{}{}, rooms: map[int64]*room{},
 		visitors: map[*socket]*limit.Claim{}, publicRooms: map[int64]*room{},
+		digestReaders: map[*socket]struct{}{}, digestDue: make(chan struct{}, 1),
 		visitorPlaces: limit.NewSemaphore(limit.Bounds{Total: options.Limits.Sockets / 4, PerClient: options.Limits.Sockets / 8}),
 	}
 	conn, err := h.listen(ctx)
@@ -95,6 +100,7 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 	}
 	h.ctx, h.stop = context.WithCancel(limit.WithClient(context.WithoutCancel(ctx), limit.Sockets()))
 	h.running.Go(func() { h.keepListening(conn) })
+	h.running.Go(h.keepSendingDigests)
 	return h, nil
 }
 

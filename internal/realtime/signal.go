@@ -26,6 +26,8 @@ type signal struct {
 	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
 	Presence         int64   `json:"presence"`          // a board whose watchers changed
 	Teams            bool    `json:"teams"`             // some team changed, which everyone's lists may show
+	Automation       int64   `json:"automation"`        // a board whose rules, their logs or its schedules changed
+	AuditLog         bool    `json:"audit_log"`         // it has a new entry
 }
 
 func (s signal) change() change {
@@ -53,6 +55,9 @@ func (h *Hub) dispatch(payload string) {
 	}
 	if r := h.rooms[s.Presence]; r != nil {
 		wake(r.presenceDue)
+	}
+	if len(h.digestReaders) > 0 && h.digest.note(s) {
+		wake(h.digestDue)
 	}
 	h.tell(s.Users, userChangedFrame)
 	h.tell(s.Assignees, myCardsChangedFrame)

@@ -20,6 +20,7 @@ type socket struct {
 	client     limit.Client // by address
 	visitor    bool         // its credential is a public link, and it has no user
 	user       int64        // 0 until it authenticates, and then fixed
+	digests    bool         // as its first frame asked
 	credential atomic.Int64
 	watching   atomic.Pointer[subscription]
 	deadline   *time.Timer // for the first frame, and then for the token
@@ -62,6 +63,7 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 		s.deadline.Stop() // a slow database is no fault of the token's
 		switch {
 		case wellFormed && req.Type == "auth":
+			s.digests = req.Digests
 			s.authenticate(req.Token)
 		case wellFormed && req.Type == "visit":
 			s.visit(req.Token)

@@ -18,6 +18,8 @@ type Frame struct {
 	Only         string           `json:"only"`
 	Reason       string           `json:"reason"`
 	BoardID      int64            `json:"board_id"`
+	BoardIDs     []int64          `json:"board_ids"`
+	AuditLog     bool             `json:"audit_log"`
 	From         int64            `json:"from"`
 	Rev          int64            `json:"rev"`
 	CardIDs      []int64          `json:"card_ids"`

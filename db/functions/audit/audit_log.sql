@@ -25,6 +25,7 @@ BEGIN
         _facts - '{user_id, board_id, team_id, secrets}'::text[], _previous,
         fold_text(concat_ws(E'\n', _actor_name, _login, _user_name, _board_name, _team_name, _name, _facts ->> 'email', _facts ->> 'login',
                             _facts ->> 'board_names', _previous ->> 'name', _previous ->> 'email')));
+    PERFORM send_signal('{"audit_log": true}');
     RETURN true;
 END $$;
 

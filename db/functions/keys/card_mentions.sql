@@ -12,13 +12,16 @@ BEGIN
         RETURN QUERY
         SELECT 'card', c.id, c.board_id, c.number, c.title
         FROM (
-            SELECT t.id FROM card_texts t WHERE t.named_cards && _names
-            UNION
-            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names
-            ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
+            SELECT found.id, bool_or(found.in_comment) AS in_comment FROM (
+                SELECT t.id, false AS in_comment FROM card_texts t WHERE t.named_cards && _names
+                UNION ALL
+                SELECT m.card_id, true FROM comments m WHERE card_names_in(m.body) && _names
+            ) found
+            GROUP BY 1 ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
         ) naming, LATERAL (SELECT * FROM cards WHERE cards.id = naming.id OFFSET 0) c
         WHERE (_after_kind < 'card' OR _after_kind = 'card' AND naming.id < _before_id)
           AND naming.id <> _card_id AND c.board_id = ANY (_board_ids) AND NOT card_is_deleted(c.id)
+          AND (naming.in_comment OR shows_name(c.id, _names))
         ORDER BY naming.id DESC LIMIT _limit;
 
         RETURN QUERY
@@ -27,6 +30,15 @@ BEGIN
           AND (_after_kind < 'note' OR _after_kind = 'note' AND n.id + 0 < _before_id);
     END LOOP;
 END $$;
+
+-- For a card that holds one of the names: whether that is in a text that people see, and not only in a removed field or an option.
+CREATE OR REPLACE FUNCTION shows_name(_card_id bigint, _names text[]) RETURNS boolean LANGUAGE sql STABLE COST 1000 AS $$
+    SELECT (cards_named_by_values(c.field_values) && _names) IS NOT TRUE
+        OR cards_named_by(c.title, c.description, c.blocked_reason, (
+            SELECT jsonb_object_agg(f.id, c.field_values -> f.id::text) FROM custom_fields f
+            WHERE f.board_id = c.board_id AND f.type IN ('text', 'url') AND f.removed_at IS NULL)) && _names
+    FROM cards c WHERE c.id = _card_id
+$$;
 
 -- Whatever card_names_in can give that leads a reader of these boards to the card, each with the boards on which it does.
 CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint)

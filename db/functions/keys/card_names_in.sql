@@ -34,12 +34,19 @@ BEGIN
         END) named (name));
 END $$;
 
-CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
+CREATE OR REPLACE FUNCTION cards_named_by_values(_field_values jsonb) RETURNS text[] LANGUAGE sql IMMUTABLE STRICT AS $$
+    SELECT array_agg(name) FROM jsonb_each(_field_values), unnest(card_names_in(value #>> '{}')) AS name WHERE jsonb_typeof(value) = 'string'
+$$;
+
+-- This counts the values of removed fields and of selects too, so card_mentions looks again.
+CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text, _field_values jsonb)
+RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
     SELECT card_names_in(_title) || card_names_in(nullif(_description, '')) || card_names_in(nullif(_blocked_reason, ''))
+        || cards_named_by_values(nullif(_field_values, '{}'))
 $$;
 
 -- These hold what the function returned, so they are made again whenever it changes.
-UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason) AS names
+UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason, c.field_values) AS names
 WHERE c.id = t.id AND t.named_cards IS DISTINCT FROM names;
 DROP INDEX IF EXISTS comments_by_named_card, notes_by_named_card;
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));

@@ -9,7 +9,7 @@ CREATE OR REPLACE FUNCTION add_card_texts() RETURNS trigger LANGUAGE plpgsql AS 
 BEGIN
     INSERT INTO card_texts (id, board_id, indexed, title_key, search_text, named_cards)
     SELECT id, board_id, (SELECT count(*) < 500 FROM new_rows), title_key,
-           card_search_text(title, description), cards_named_by(title, description, blocked_reason)
+           card_search_text(title, description), cards_named_by(title, description, blocked_reason, field_values)
     FROM new_rows;
     RETURN NULL;
 END $$;
@@ -18,15 +18,18 @@ CREATE OR REPLACE TRIGGER add_texts AFTER INSERT ON cards REFERENCING NEW TABLE 
 
 CREATE OR REPLACE FUNCTION update_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF (NEW.title, NEW.description, NEW.blocked_reason, NEW.board_id) <> (OLD.title, OLD.description, OLD.blocked_reason, OLD.board_id) THEN
+    IF (NEW.title, NEW.description, NEW.blocked_reason, NEW.board_id) <> (OLD.title, OLD.description, OLD.blocked_reason, OLD.board_id)
+        OR NEW.field_values <> OLD.field_values AND cards_named_by_values(NEW.field_values) IS DISTINCT FROM cards_named_by_values(OLD.field_values)
+    THEN
         UPDATE card_texts SET board_id = NEW.board_id, title_key = NEW.title_key,
-            search_text = card_search_text(NEW.title, NEW.description), named_cards = cards_named_by(NEW.title, NEW.description, NEW.blocked_reason)
+            search_text = card_search_text(NEW.title, NEW.description),
+            named_cards = cards_named_by(NEW.title, NEW.description, NEW.blocked_reason, NEW.field_values)
         WHERE id = NEW.id;
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER update_text AFTER UPDATE OF title, description, blocked_reason, board_id ON cards
+CREATE OR REPLACE TRIGGER update_text AFTER UPDATE OF title, description, blocked_reason, field_values, board_id ON cards
     FOR EACH ROW EXECUTE FUNCTION update_card_text();
 
 CREATE OR REPLACE FUNCTION delete_card_texts() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -178,14 +178,28 @@ test("parent chips share one request, and follow their parents with none", async
   expect(later.filter((request) => request.includes("/cards"))).toEqual([]);
 });
 
-test("a parent chip follows a parent on another board", async ({ owner, open }) => {
-  const epics = await owner.createBoard({ "To do": ["Epic"] }, "Epics");
+test("cards on another board follow a colleague's changes, with no polling", async ({ owner, account, open }) => {
+  const epics = await owner.createBoard({ "To do": ["Epic", "Step", "Blocker"] }, "Epics");
   const board = await owner.createBoard({ "To do": ["Task"] });
+  const reader = await account("Reader");
+  for (const each of [epics, board]) await each.addMember(reader, "viewer");
   await board.edit("Task", { parent_id: epics.cardId("Epic") });
-  const { page } = await open(owner, board.path, { prepare: ({ page }) => page.clock.install() });
-  await expect(page.locator(".card-face-parent")).toHaveText("Epic");
+  await epics.edit("Step", { parent_id: board.cardId("Task") });
+  const path = { id: board.cardId("Task"), blocker_id: epics.cardId("Blocker") };
+  await unwrap(owner.api.PUT("/api/v1/cards/{id}/blockers/{blocker_id}", { params: { path } }));
+  const screen = await open(reader, `${board.path}?card=${path.id}`);
+  const dialog = screen.page.getByRole("dialog");
+  for (const title of ["Epic", "Step", "Blocker"])
+    await expect(dialog.getByRole("link", { name: title })).toBeVisible();
 
   await epics.edit("Epic", { title: "Saga" });
-  await page.clock.fastForward(10_000);
-  await expect(page.locator(".card-face-parent")).toHaveText("Saga");
+  await epics.edit("Step", { title: "Stride" });
+  await epics.edit("Blocker", { title: "Hurdle", description: `Before ${board.key}-1` });
+  await expect(screen.page.locator(".card-face-parent")).toHaveText("Saga");
+  await expect(dialog.getByRole("link", { name: "Stride" })).toBeVisible();
+  await expect(dialog.getByRole("link", { name: "Hurdle" })).toHaveCount(2);
+
+  const member = { params: { path: { id: epics.id, user_id: reader.user.id } } };
+  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", member));
+  await expect(dialog.getByText(/Saga|Stride|Hurdle/)).toHaveCount(0);
 });

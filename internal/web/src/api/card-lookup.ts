@@ -1,6 +1,8 @@
 import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import { api } from "./client";
 import { onFrame } from "./live/connection";
+import { onDigest } from "./live/digests";
+import { paced } from "./live/paced";
 import { loadedViews, mostCardsPerRequest } from "./live/views";
 import { unwrap } from "./problem";
 import { keys, queryClient, refresh } from "./query-client";
@@ -14,15 +16,11 @@ type Located = LocatedCard | null;
 const everyLocated = [...keys.everyCard, "located"];
 const locatedKey = (id: number) => [...everyLocated, id];
 
-/** No frames come for cards on other boards, so those are polled while they are on screen. */
-export const pollOtherBoardsMs = 10_000;
-
-export const locatedCardQuery = (id: number) =>
+const locatedCardQuery = (id: number) =>
   queryOptions({
     queryKey: locatedKey(id),
     queryFn: async () => newer(await readInBatch(id), queryClient.getQueryData<Located>(locatedKey(id))),
-    staleTime: ({ state }) => (isFollowed(state.data) ? Number.POSITIVE_INFINITY : pollOtherBoardsMs),
-    refetchOnWindowFocus: true,
+    staleTime: Number.POSITIVE_INFINITY,
   });
 
 /** A card on any board, by id: undefined while it loads, and null if the reader cannot see it. */
@@ -110,7 +108,6 @@ function newer(next: Located, held: Located | undefined): Located {
 }
 
 const watchedBoard = (id: number) => loadedViews(id).find((view) => !view.arrangement)?.board;
-const isFollowed = (card: Located | undefined) => Boolean(card && watchedBoard(card.board_id));
 
 /** A frame carries its cards, so only one that has left the board costs a request. */
 function applyFrame({ board_id, card_ids, cards }: ChangedFrame) {
@@ -124,18 +121,32 @@ function applyFrame({ board_id, card_ids, cards }: ChangedFrame) {
   }
 }
 
-function refreshUnfollowed() {
-  void queryClient.invalidateQueries({
-    queryKey: everyLocated,
-    predicate: ({ state }) => !isFollowed(state.data as Located | undefined),
-  });
+const changedIds = new Set<number>();
+
+// One read for all of them, so that they share a request.
+const reads = paced(() => {
+  const ids = new Set<unknown>(changedIds);
+  changedIds.clear();
+  return refresh(everyLocated, ({ queryKey }) => ids.has(queryKey.at(-1)));
+});
+
+async function refreshWhere(changed: (id: number, card: Located | undefined) => boolean) {
+  // Until a card is read, there is no telling which board it is on.
+  const reading = queryClient.getQueryCache().findAll({ queryKey: everyLocated, fetchStatus: "fetching" });
+  await Promise.allSettled(reading.map((query) => query.fetch()));
+  for (const [key, card] of queryClient.getQueriesData<Located>({ queryKey: everyLocated })) {
+    const id = key.at(-1) as number;
+    if (changed(id, card)) changedIds.add(id);
+  }
+  if (changedIds.size > 0) reads.request();
 }
 
-// One timer for all of them, so that they share a request.
-setInterval(() => document.hidden || refreshUnfollowed(), pollOtherBoardsMs);
+onDigest(({ hasCard }) =>
+  refreshWhere((id, card) => !(card && watchedBoard(card.board_id)) && hasCard(card ?? { id })),
+);
 
 onFrame((frame) => {
   if (frame.type === "changed") applyFrame(frame);
-  // The reader may have joined or left another board.
-  if (frame.type === "user_changed" && frame.only !== "inbox") refreshUnfollowed();
+  // Digests are ignored for the open board, and the next may tell of a change from before it was opened.
+  if (frame.type === "subscribed") void refreshWhere((_, card) => card?.board_id === frame.board_id && card.rev < frame.rev);
 });

@@ -3,7 +3,7 @@ import { Outlet, useRouter } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { useMinePolling } from "@/api/live/mine";
+import { useDigestFallback } from "@/api/live/digests";
 import { changeScreen, useScreenSetting } from "@/api/screen-settings";
 import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
@@ -26,7 +26,7 @@ export function Shell() {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const unread = useQuery(unreadQuery).data;
   useFreshUser();
-  useMinePolling();
+  useDigestFallback();
   const router = useRouter();
   useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 

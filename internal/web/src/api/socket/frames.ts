@@ -12,8 +12,17 @@ export interface ChangedFrame extends Partial<Pick<CardSet, "cards" | "counts">>
   canvas_ids?: number[];
 }
 
+export interface DigestFrame {
+  type: "digest";
+  board_ids: number[];
+  /** Absent when any card of those boards may have changed. */
+  card_ids?: number[];
+  audit_log?: boolean;
+}
+
 export type ServerFrame =
   | ChangedFrame
+  | DigestFrame
   | { type: "ready" }
   | { type: "subscribed"; board_id: number; rev: number; epoch?: string }
   | { type: "unsubscribed"; board_id: number; reason?: "revoked" }
@@ -26,7 +35,8 @@ export type ServerFrame =
   | { type: "error"; code: string; board_id?: number };
 
 export type ClientFrame =
-  | { type: "auth" | "visit"; token: string }
+  | { type: "auth"; token: string; digests: true }
+  | { type: "visit"; token: string }
   | { type: "subscribe"; board_id: number; deltas: true }
   | { type: "unsubscribe"; board_id: number };
 

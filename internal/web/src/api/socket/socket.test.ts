@@ -64,7 +64,7 @@ afterEach(() => {
 
 test("authenticates first, then joins the room", () => {
   const { onState } = start();
-  expect(wire().sent).toEqual([{ type: "auth", token: "first" }, subscribe(7)]);
+  expect(wire().sent).toEqual([{ type: "auth", token: "first", digests: true }, subscribe(7)]);
   expect(onState.mock.calls.flat()).toEqual(["connecting", "open"]);
 });
 
@@ -87,7 +87,7 @@ test("comes back to its room with a renewed token after 4401", async () => {
   start();
   wire().onclose?.({ code: 4401 });
   await vi.advanceTimersByTimeAsync(500);
-  expect(wire().accept().sent).toEqual([{ type: "auth", token: "second" }, subscribe(7)]);
+  expect(wire().accept().sent).toEqual([{ type: "auth", token: "second", digests: true }, subscribe(7)]);
 });
 
 test("stays while heartbeats come, and gives up a wire that was silent through a sleep", () => {
@@ -113,7 +113,7 @@ test("on waking, keeps a wire that answers, drops one that does not, and replace
   const { socket } = start();
   socket.probe();
   socket.probe();
-  expect(wire().sent.slice(2)).toEqual([{ type: "auth", token: "first" }]);
+  expect(wire().sent.slice(2)).toEqual([{ type: "auth", token: "first", digests: true }]);
   wire().say({ type: "ready" });
   vi.advanceTimersByTime(5_000);
   expect(wire().closed).toBe(false);

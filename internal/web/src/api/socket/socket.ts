@@ -161,7 +161,8 @@ export class Socket<Frame = ServerFrame> {
   }
 
   private sendToken() {
-    this.send({ type: this.options.visitor ? "visit" : "auth", token: this.options.token() });
+    const token = this.options.token();
+    this.send(this.options.visitor ? { type: "visit", token } : { type: "auth", token, digests: true });
   }
 
   private sendRoom() {

@@ -1,4 +1,3 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { ScrollText } from "lucide-react";
 import type { AuditEntry } from "@/api/types";
@@ -10,7 +9,7 @@ import { PageHeader } from "@/ui/layout/Page";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { AdminsOnly } from "./AdminsOnly";
-import { auditLogQuery } from "./audit-log";
+import { useAuditLog } from "./audit-log";
 import { type AuditKind, auditKinds, parseAuditSearch } from "./audit-search";
 import "./admin.css";
 
@@ -70,7 +69,7 @@ function Filters() {
 
 function Entries() {
   const search = route.useSearch();
-  const log = useInfiniteQuery(auditLogQuery({ ...search, q: useDebounced(search.q ?? "") }));
+  const log = useAuditLog({ ...search, q: useDebounced(search.q ?? "") });
   return (
     <>
       <Loaded query={log}>

@@ -1,23 +1,26 @@
-import { infiniteQueryOptions, keepPreviousData } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { api } from "@/api/client";
+import { useRefreshOn } from "@/api/live/digests";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import { type AuditSearch, auditKinds } from "./audit-search";
 
-export function auditLogQuery({ q, kind, day }: AuditSearch) {
+export function useAuditLog({ q, kind, day }: AuditSearch) {
   const filter = {
     q,
     subject: kind && [...auditKinds[kind].subjects],
     until: day && new Date(`${day}T24:00`).toISOString(),
   };
-  return infiniteQueryOptions({
-    queryKey: [...keys.mine, "audit", filter],
+  const queryKey = [...keys.mine, "audit", filter];
+  const log = useInfiniteQuery({
+    queryKey,
     queryFn: ({ pageParam: cursor, signal }) =>
       unwrap(api.GET("/api/v1/audit-log", { params: { query: { ...filter, cursor } }, signal })),
     placeholderData: keepPreviousData,
-    // No write waits to tell admins of its entry. Someone who has paged back is reading, and is left alone.
-    refetchInterval: ({ state }) => state.data?.pages.length === 1 && 5000,
     ...byCursor,
   });
+  // Someone who has paged back is reading, and is left alone.
+  useRefreshOn(queryKey, ({ auditLog }) => auditLog && !log.data?.pages[1]);
+  return log;
 }

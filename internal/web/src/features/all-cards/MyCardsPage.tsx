@@ -14,9 +14,6 @@ const myCardsQuery = infiniteQueryOptions({
   queryKey: keys.myCards,
   queryFn: ({ pageParam }) => unwrap(api.GET("/api/v1/me/cards", { params: { query: { cursor: pageParam } } })),
   ...byCursor,
-  // No frame is sent when a board's day ends, and cards become overdue.
-  refetchInterval: 60_000,
-  refetchOnWindowFocus: true,
 });
 
 export function MyCardsPage() {

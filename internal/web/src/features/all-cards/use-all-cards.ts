@@ -1,8 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useMemo } from "react";
-import { readBoardsRevision } from "@/api/boards-revision";
+import { useMemo } from "react";
 import { api } from "@/api/client";
-import { whileOnScreen } from "@/api/live/mine";
+import { useRefreshOn } from "@/api/live/digests";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
@@ -10,10 +9,13 @@ import type { ViewSettings } from "@/api/types";
 
 export type AllCards = ReturnType<typeof useAllCards>;
 
-/** The list is read again when its boards' revision differs. */
 export function useAllCards(settings: ViewSettings) {
+  const queryKey = [...keys.myCards, "all", settings];
+  const { board = [], team = [] } = settings;
+  const mayBeListed = (id: number) => board.length === 0 || team.length > 0 || board.map(Number).includes(id);
+  useRefreshOn(queryKey, ({ hasBoard }) => hasBoard(mayBeListed));
   const query = useInfiniteQuery({
-    queryKey: [...keys.myCards, "all", settings],
+    queryKey,
     queryFn: ({ pageParam: cursor, signal }) =>
       unwrap(api.GET("/api/v1/all-cards", { params: { query: { ...settings, cursor, limit: 100 } }, signal })),
     ...byCursor,
@@ -21,16 +23,6 @@ export function useAllCards(settings: ViewSettings) {
     gcTime: 0,
   });
   const pages = query.data?.pages;
-
-  const check = useEffectEvent(async () => {
-    if (document.hidden || query.isFetching || !pages) return;
-    const revision = await readBoardsRevision(settings);
-    if (revision !== pages[0]?.revision || query.error) await query.refetch({ cancelRefetch: false });
-  });
-  useEffect(() => {
-    const timer = setInterval(() => check().catch(() => {}), whileOnScreen.refetchInterval);
-    return () => clearInterval(timer);
-  }, []);
 
   return {
     query,

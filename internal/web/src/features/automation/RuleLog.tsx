@@ -1,5 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleSlash, CircleX, ScrollText } from "lucide-react";
+import { useRefreshWithBoard } from "@/api/live/digests";
 import { Fact } from "@/ui/display/Fact";
 import { Moment } from "@/ui/display/Moment";
 import { ShowMore } from "@/ui/layout/ShowMore";
@@ -15,6 +16,7 @@ const marks = {
 
 export function RuleLog({ rule, onOpenCard, onClose }: { rule: Rule; onOpenCard(id: number): void; onClose(): void }) {
   const log = useInfiniteQuery(logQuery(rule.id));
+  useRefreshWithBoard(logQuery(rule.id).queryKey, rule.board_id);
   return (
     <Dialog title={`Log of ${rule.name}`} shape="wide" onClose={onClose}>
       <p className="rule-note">It runs with the rights of {rule.author_name}.</p>

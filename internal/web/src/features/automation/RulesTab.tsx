@@ -3,6 +3,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { templatesQuery } from "@/api/card-templates";
+import { useRefreshWithBoard } from "@/api/live/digests";
 import { Button } from "@/ui/controls/Button";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
@@ -23,6 +24,7 @@ const mostWithOffers = 4;
 export function RulesTab(props: Props) {
   const templates = useQuery(templatesQuery(props.board.id));
   const rules = useQuery(rulesQuery(props.board.id));
+  useRefreshWithBoard(rulesQuery(props.board.id).queryKey, props.board.id);
   return (
     <Loaded query={templates}>
       {(templates) => (

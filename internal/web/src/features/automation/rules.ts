@@ -16,16 +16,12 @@ export type NamedSentence = Sentence & { name: string };
 
 const everything = ["rules"];
 
-// Neither a rule nor its log is a change to the board, so the socket says nothing of them.
-const refetchInterval = 2000;
-
 export const isTimed = ({ type }: Trigger) => type === "card.due" || type === "card.stayed";
 
 export const rulesQuery = (boardId: number) =>
   queryOptions({
     queryKey: [...everything, "of board", boardId],
     queryFn: async () => (await unwrap(api.GET("/api/v1/boards/{id}/rules", byId(boardId)))).rules,
-    refetchInterval,
   });
 
 export const logQuery = (id: number) =>
@@ -35,7 +31,6 @@ export const logQuery = (id: number) =>
       unwrap(api.GET("/api/v1/rules/{id}/log", { params: { path: { id }, query: { cursor } }, signal })),
     ...byCursor,
     select: ({ pages }) => pages.flatMap((page) => page.runs),
-    refetchInterval,
   });
 
 /** How many cards a rule would run on as soon as it was saved or resumed. */

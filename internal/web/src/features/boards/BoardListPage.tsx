@@ -3,7 +3,7 @@ import { useRouter } from "@tanstack/react-router";
 import { Plus, Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { boardListQuery } from "@/api/boards";
-import { whileOnScreen } from "@/api/live/mine";
+import { useRefreshOn } from "@/api/live/digests";
 import { useUser } from "@/api/session";
 import { Button } from "@/ui/controls/Button";
 import { useCommands } from "@/ui/keyboard/commands";
@@ -19,7 +19,8 @@ import { SampleBoardButton } from "./SampleBoardButton";
 
 /** The sections share about this many rows, until someone asks for all of one. */
 const rowsAtFirst = 40;
-const pollMsPerBoard = 20;
+/** On busy boards, the counts are read again this seldom. */
+const pauseMsPerBoard = 20;
 
 /** The latest search, and the history entry that it was typed in, so that Back finds it again. */
 let kept = { entry: "", search: "" };
@@ -27,11 +28,12 @@ let kept = { entry: "", search: "" };
 export function BoardListPage({ onImport }: { onImport(): void }) {
   const entry = useRouter().history.location.state.key ?? "";
   const [search, setSearch] = useState(kept.entry === entry ? kept.search : "");
-  const list = useQuery({
-    ...boardListQuery,
-    ...whileOnScreen,
-    refetchInterval: ({ state }) => Math.max(whileOnScreen.refetchInterval, (state.data?.length ?? 0) * pollMsPerBoard),
-  });
+  const list = useQuery(boardListQuery);
+  useRefreshOn(
+    boardListQuery.queryKey,
+    ({ hasBoard }) => hasBoard(() => true),
+    (list.data?.length ?? 0) * pauseMsPerBoard,
+  );
   const { is_guest } = useUser();
   const [creating, setCreating] = useState(false);
   const field = useRef<HTMLInputElement>(null);

@@ -1,6 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
-import { locatedCardQuery, pollOtherBoardsMs } from "@/api/card-lookup";
+import { useLocatedCard } from "@/api/card-lookup";
 import { unseenCard } from "@/api/card-name";
 import type { Card } from "@/api/types";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -19,10 +18,7 @@ export function Ancestors({ card }: { card: Card }) {
 }
 
 function Ancestor({ id, below, shownOn }: { id: number; below: number[]; shownOn: number }) {
-  const { data: card } = useQuery({
-    ...locatedCardQuery(id),
-    refetchInterval: ({ state }) => state.data?.board_id !== shownOn && pollOtherBoardsMs,
-  });
+  const card = useLocatedCard(id);
   // Cards read at different moments can seem to form a cycle.
   const above = card?.parent_id && !below.includes(card.parent_id) ? card.parent_id : null;
   return (

@@ -1,4 +1,3 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Lock, PinOff, Unlink } from "lucide-react";
 import { useState } from "react";
 import { unseenCard } from "@/api/card-name";
@@ -15,7 +14,7 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { attempt } from "@/ui/overlays/toasts";
 import { CardLink } from "./CardLink";
-import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
+import { detachChild, detachWithUndo, setShare, useChildren, useLinkable } from "./tree";
 
 interface Props {
   /** The board that the dialog is on. */
@@ -27,7 +26,7 @@ interface Props {
 
 export function ChildList(props: Props) {
   const { board, parent, editable, depth } = props;
-  const query = useInfiniteQuery(childrenQuery(parent.id, board.id));
+  const query = useChildren(parent.id, board.id);
   return (
     <Loaded query={query}>
       {({ pages }) => (

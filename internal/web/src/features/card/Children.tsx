@@ -1,4 +1,4 @@
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { ClockAlert, Link2, Plus, Triangle } from "lucide-react";
 import { useState } from "react";
 import { searchCards } from "@/api/card-lookup";
@@ -15,7 +15,7 @@ import { pressed } from "@/ui/keyboard/keys";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { AddLink } from "./AddLink";
 import { ChildList } from "./ChildList";
-import { attachChild, childrenQuery, useLinkable } from "./tree";
+import { attachChild, useChildren, useLinkable } from "./tree";
 import type { FieldProps } from "./use-field";
 import "./tree.css";
 
@@ -35,7 +35,7 @@ export function Children({ board, card, editable }: FieldProps) {
 }
 
 function Figures({ card }: { card: Card }) {
-  const { data } = useInfiniteQuery(childrenQuery(card.id, card.board_id));
+  const { data } = useChildren(card.id, card.board_id);
   const overdue = data?.pages[0]?.overdue_descendants ?? 0;
   const estimates = formatCount(card.estimate_total);
   return (

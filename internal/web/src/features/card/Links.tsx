@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Unlink } from "lucide-react";
+import { useRefreshOn } from "@/api/live/digests";
 import type { Card, CardLink } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
 import { confirmThen } from "@/ui/overlays/confirm";
@@ -15,6 +16,11 @@ import "./links.css";
 /** The cards that this one is linked with, if there are any. */
 export function Links({ board, card, editable }: FieldProps) {
   const { data: links = [] } = useQuery(linksQuery(card));
+  useRefreshOn(linksQuery(card).queryKey, ({ hasBoard, hasCard }) =>
+    links.some(({ card: other }) =>
+      other ? other.board_id !== card.board_id && hasCard(other) : hasBoard((id) => id !== card.board_id),
+    ),
+  );
   const canEditOther = useLinkable(card);
   if (links.length === 0) return null;
 

@@ -1,8 +1,8 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileText, StickyNote } from "lucide-react";
-import { pollOtherBoardsMs } from "@/api/card-lookup";
 import { api } from "@/api/client";
+import { useRefreshOn } from "@/api/live/digests";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
@@ -12,16 +12,19 @@ import { ShowMore } from "@/ui/layout/ShowMore";
 import { LinkToCard } from "./CardLink";
 
 const limit = 10;
+/** Any change on another board could be a new mention, and few are. */
+const pauseMs = 5_000;
 
 /** The cards and notes that name this card, if there are any. */
 export function Mentions({ card }: { card: Card }) {
+  const queryKey = [...keys.cardsOf(card.board_id), "mentions", card.id];
+  useRefreshOn(queryKey, ({ hasBoard }) => hasBoard((id) => id !== card.board_id), pauseMs);
   const pages = useInfiniteQuery({
-    queryKey: [...keys.cardsOf(card.board_id), "mentions", card.id],
+    queryKey,
     queryFn({ pageParam: cursor, signal }) {
       const params = { path: { id: card.id }, query: { cursor, limit } };
       return unwrap(api.GET("/api/v1/cards/{id}/mentions", { params, signal }));
     },
-    refetchInterval: pollOtherBoardsMs,
     ...byCursor,
   });
   const mentions = pages.data?.pages.flatMap((page) => page.mentions) ?? [];

@@ -1,5 +1,4 @@
 import { queryOptions } from "@tanstack/react-query";
-import { pollOtherBoardsMs } from "@/api/card-lookup";
 import { api, byId } from "@/api/client";
 import { cacheReply } from "@/api/live/replies";
 import { unwrap } from "@/api/problem";
@@ -24,7 +23,6 @@ export const linksQuery = ({ id, board_id }: Card) =>
   queryOptions({
     queryKey: [...keys.cardsOf(board_id), "links", id],
     queryFn: async ({ signal }) => (await unwrap(api.GET("/api/v1/cards/{id}/links", { ...byId(id), signal }))).links,
-    refetchInterval: ({ state }) => state.data?.some(({ card }) => card?.board_id !== board_id) && pollOtherBoardsMs,
   });
 
 export async function setLink(card: Card, kind: LinkKind, otherId: number, linked: boolean) {

@@ -1,8 +1,8 @@
-import { infiniteQueryOptions, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { boardListQuery, canEdit } from "@/api/boards";
-import { pollOtherBoardsMs } from "@/api/card-lookup";
 import { editCard } from "@/api/cards";
 import { api } from "@/api/client";
+import { useRefreshOn } from "@/api/live/digests";
 import { cacheReply } from "@/api/live/replies";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
@@ -15,14 +15,17 @@ const childPath = "/api/v1/cards/{id}/children/{child_id}";
 const treesOf = (boardId: number) => [...keys.cardsOf(boardId), "children"];
 
 /** A card's children, as shown in a dialog on the board `shownOn`. */
-export const childrenQuery = (id: number, shownOn: number) =>
-  infiniteQueryOptions({
+export function useChildren(id: number, shownOn: number) {
+  const queryKey = [...treesOf(shownOn), id];
+  // Overdue descendants are counted too, and they may be on any board.
+  useRefreshOn(queryKey, ({ hasBoard }) => hasBoard((boardId) => boardId !== shownOn));
+  return useInfiniteQuery({
     ...byCursor,
-    queryKey: [...treesOf(shownOn), id],
+    queryKey,
     queryFn: ({ pageParam: cursor, signal }) =>
       unwrap(api.GET("/api/v1/cards/{id}/children", { params: { path: { id }, query: { cursor } }, signal })),
-    refetchInterval: pollOtherBoardsMs,
   });
+}
 
 export async function attachChild(parent: Card, child: Card) {
   await editCard(child.id, { parent_id: parent.id });

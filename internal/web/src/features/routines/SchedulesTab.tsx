@@ -3,6 +3,7 @@ import { Ellipsis, Pause, Pencil, Play, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { templatesQuery } from "@/api/card-templates";
+import { useRefreshWithBoard } from "@/api/live/digests";
 import type { Board, CardTemplate } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { Loaded } from "@/ui/layout/states";
@@ -18,6 +19,7 @@ import "./routines.css";
 export function SchedulesTab({ board }: { board: Board }) {
   const templates = useQuery(templatesQuery(board.id));
   const schedules = useQuery(schedulesQuery(board.id));
+  useRefreshWithBoard(schedulesQuery(board.id).queryKey, board.id);
   return (
     <Loaded query={templates}>
       {(templates) => (

@@ -12,12 +12,10 @@ export type Timing = Pick<Schedule, "frequency" | "every" | "starts_on"> & { wee
 
 const everything = ["schedules"];
 
-// A schedule is no change to the board, so the socket says nothing of it.
 export const schedulesQuery = (boardId: number) =>
   queryOptions({
     queryKey: [...everything, "of board", boardId],
     queryFn: async () => (await unwrap(api.GET("/api/v1/boards/{id}/schedules", byId(boardId)))).schedules,
-    refetchInterval: 2000,
   });
 
 export const datesQuery = (id: number, timing: Timing, schedule_id?: number) =>
