@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // browserTask is what internal/web/bench/board.bench.ts is given.
@@ -23,11 +24,38 @@ type browserTask struct {
 
 // browserSamples is what it writes to the task's Output.
 type browserSamples struct {
-	SmallOpenMs []float64          `json:"smallOpenMs"`
-	LargeOpenMs []float64          `json:"largeOpenMs"`
-	Elements    float64            `json:"elements"`
-	Requests    map[string]float64 `json:"requests"`
-	ScriptBytes float64            `json:"scriptBytes"`
+	SmallOpenMs []float64            `json:"smallOpenMs"`
+	LargeOpenMs []float64            `json:"largeOpenMs"`
+	Elements    float64              `json:"elements"`
+	Requests    map[string]float64   `json:"requests"`
+	ScriptBytes float64              `json:"scriptBytes"`
+	SmallDelays map[string][]float64 `json:"smallDelays"`
+	LargeDelays map[string][]float64 `json:"largeDelays"`
+}
+
+// inputs are timed to the paint that answers them. Their bounds are in milliseconds, with the processor slowed four times.
+var inputs = []struct {
+	key, name  string
+	percentile float64
+	bound      float64
+}{
+	{"lift", "lifting a card", 50, 100},
+	{"carry", "carrying it, p95", 95, 50},
+	{"drop", "dropping it", 50, 200},
+	{"open", "opening a card", 50, 400},
+	{"close", "closing it", 50, 200},
+	{"key", "a key in the filter, p95", 95, 100},
+	{"results", "clearing the filter, to its cards", 50, 1000},
+}
+
+func delayMeasures(cards int, delays map[string][]float64) (measures []measure) {
+	for _, input := range inputs {
+		measures = append(measures, measure{
+			name: sprintf("%s, %d cards, CPU ÷ 4", input.name, cards), value: percentile(delays[input.key], input.percentile),
+			unit: "ms", target: atMost(input.bound),
+		})
+	}
+	return measures
 }
 
 func measureBrowser(ctx context.Context, env *environment) ([]measure, error) {
@@ -58,7 +86,7 @@ func measureBrowser(ctx context.Context, env *environment) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []measure{
+	return slices.Concat([]measure{
 		{
 			name: sprintf("first cards on screen, %d cards", len(large.cards)), value: percentile(got.LargeOpenMs, 50), unit: "ms",
 			against: sprintf("%d cards", len(small.cards)), reference: percentile(got.SmallOpenMs, 50), target: atMost(1.5),
@@ -68,7 +96,7 @@ func measureBrowser(ctx context.Context, env *environment) ([]measure, error) {
 		{name: "a remote move, filtered", value: got.Requests["filtered"], unit: "requests", target: atMost(1)},
 		{name: "a remote move, swimlanes", value: got.Requests["swimlanes"], unit: "requests", target: atMost(1)},
 		{name: "first screen's compressed script", value: got.ScriptBytes / 1000, unit: "kB", target: atMost(250)},
-	}, nil
+	}, delayMeasures(len(small.cards), got.SmallDelays), delayMeasures(len(large.cards), got.LargeDelays)), nil
 }
 
 func runBrowser(ctx context.Context, task browserTask) (samples browserSamples, err error) {

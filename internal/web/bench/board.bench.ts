@@ -6,6 +6,7 @@ import type { paths } from "@/api/schema.gen";
 import type { Anchor } from "@/api/types";
 import { byId } from "../e2e/harness/account";
 import { Screen } from "../e2e/harness/screen";
+import { inputDelays } from "./input-delays";
 
 /** From internal/bench/browser.go, which seeds the boards, starts the server and judges the samples. */
 const task: {
@@ -48,7 +49,12 @@ test("a large board in the browser", async ({ context, page }) => {
     filtered: await requestsPerMove(screen, `?label=${labels[0]?.id}`),
     swimlanes: await requestsPerMove(screen, "?lanes=assignee"),
   };
-  await writeFile(task.output, JSON.stringify({ smallOpenMs, largeOpenMs, elements, requests, scriptBytes }));
+  await openBoard(screen, task.smallBoard);
+  const smallDelays = await inputDelays(screen, task.rounds);
+  await openBoard(screen, task.largeBoard);
+  const largeDelays = await inputDelays(screen, task.rounds);
+  const samples = { smallOpenMs, largeOpenMs, elements, requests, scriptBytes, smallDelays, largeDelays };
+  await writeFile(task.output, JSON.stringify(samples));
 });
 
 /** Runs in the page. A task that is queued from an animation frame runs once that frame is painted. */

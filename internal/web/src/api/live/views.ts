@@ -1,6 +1,7 @@
 import { hashKey, queryOptions } from "@tanstack/react-query";
 import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
 import { laneKindOf } from "@/api/cache/lanes";
+import { withUnchangedParts } from "@/api/cache/unchanged";
 import { type Arrangement, type View, viewOf } from "@/api/cache/view";
 import { api } from "@/api/client";
 import { filtersOf } from "@/api/filter";
@@ -34,6 +35,12 @@ export function watchedViews(boardId: number) {
 
 export const loadedViews = (boardId: number) =>
   watchedViews(boardId).flatMap(({ state }) => (state.data ? [state.data as View] : []));
+
+/** The view that was read or changed last, on screen or not. */
+function latestView(boardId: number) {
+  const views = queryClient.getQueryCache().findAll({ queryKey: keys.views(boardId) });
+  return views.sort((a, b) => b.state.dataUpdatedAt - a.state.dataUpdatedAt)[0]?.state.data as View | undefined;
+}
 
 export const cachedView = (boardId: number, spec: ViewSpec) => queryClient.getQueryData<View>(viewKey(boardId, spec));
 
@@ -72,7 +79,7 @@ export function readCards(id: number, spec: ViewSpec, ids: number[], signal?: Ab
 async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promise<View> {
   const { lanes, ...query } = spec;
   const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query }, signal }));
-  let view = viewOf(snapshot, spec);
+  let view = viewOf(withUnchangedParts(snapshot, latestView(id)), spec);
   // Read second, so that the counts are no older than the revision that the view goes on from.
   if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));
 

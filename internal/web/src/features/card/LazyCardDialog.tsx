@@ -1,16 +1,13 @@
 import { usePrefetchQuery } from "@tanstack/react-query";
-import { type ComponentProps, Suspense } from "react";
+import type { ComponentProps } from "react";
 import { cardQuery } from "@/api/cards";
-import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
 
-const CardDialog = onDemand(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
+const CardDialog = preloaded(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
 
 /** Keeps the dialog's code off the first screen, and reads the card while that code loads. */
 export function LazyCardDialog(props: ComponentProps<typeof CardDialog>) {
   usePrefetchQuery(cardQuery(props.cardId));
-  return (
-    <Suspense fallback={<span hidden data-opening />}>
-      <CardDialog {...props} />
-    </Suspense>
-  );
+  return <CardDialog {...props} />;
 }

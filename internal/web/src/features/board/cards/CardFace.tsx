@@ -1,4 +1,5 @@
 import { Ban, CalendarClock, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
+import { memo } from "react";
 import { isFinished, labelsOf, shownAssignees } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card } from "@/api/types";
@@ -22,7 +23,7 @@ const mostLabels = 4;
 const mostAvatars = 3;
 
 /** What a card shows on the board, at rest and while it is dragged. */
-export function CardFace({ card, board }: { card: Card; board: Board }) {
+export const CardFace = memo(function CardFace({ card, board }: { card: Card; board: Board }) {
   const labels = labelsOf(card, board);
   return (
     <>
@@ -52,7 +53,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
       </span>
     </>
   );
-}
+});
 
 function ParentChip({ id }: { id: number }) {
   const parent = useLocatedCard(id);

@@ -1,6 +1,6 @@
 import { hashKey } from "@tanstack/react-query";
 import { defaultRangeExtractor, type Range, useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
-import { useCallback, useEffect, useLayoutEffect, useRef } from "react";
+import { useCallback, useDeferredValue, useEffect, useLayoutEffect, useRef } from "react";
 import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
 import { loadMore } from "@/api/live/views";
@@ -31,18 +31,20 @@ interface Props {
   onOpenCard(id: number): void;
 }
 
-/** Other filters or another sort make another list, which starts at its top. */
-export const CardList = (props: Props) => <Rows key={hashKey([props.spec])} {...props} />;
+const noCards: List["cards"] = [];
 
-function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
+export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
   const cursor = useCursor(({ cardId }) => cards.findIndex((card) => card.id === cardId));
   const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
+  // New rows that are out of sight wait until the others are painted.
+  const earlier = useDeferredValue(short ? cards : noCards, noCards);
+  const specKey = hashKey([spec]);
 
-  const drawn = useRef<{ cards: List["cards"]; rows: Virtualizer<HTMLDivElement, Element> }>(undefined);
+  const drawn = useRef<{ specKey: string; cards: List["cards"]; rows: Virtualizer<HTMLDivElement, Element> }>(undefined);
   const { range, scrollOffset } = drawn.current?.rows ?? {};
-  const before = drawn.current?.cards ?? cards;
+  const before = drawn.current?.specKey === specKey ? drawn.current.cards : cards;
   // At the very top there is no place to keep, and a new first card should be seen.
   const anchored = before !== cards && scrollOffset && range && keepsTopCard(before, cards, range);
 
@@ -58,15 +60,19 @@ function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, 
     initialRect: { width: 0, height: innerHeight },
     rangeExtractor: useCallback(
       (range: Range) => {
-        if (short) return [...cards.keys()];
+        if (earlier === cards) return [...cards.keys()];
+        const earlierIds = new Set(earlier.map(({ id }) => id));
+        const kept = short ? cards.flatMap(({ id }, index) => (earlierIds.has(id) ? index : [])) : [];
         const lifted = cards.findIndex((card) => card.id === liftedId);
-        return withKeptRows(defaultRangeExtractor(range), cursor, lifted);
+        return withKeptRows(defaultRangeExtractor(range), cursor, lifted, ...kept);
       },
-      [cards, liftedId, cursor, short],
+      [cards, earlier, liftedId, cursor, short],
     ),
   });
   useLayoutEffect(() => {
-    drawn.current = { cards, rows };
+    // Other filters or another sort make another list, which starts at its top.
+    if (drawn.current?.specKey !== specKey && rows.scrollOffset) rows.scrollToOffset(0);
+    drawn.current = { specKey, cards, rows };
   });
   useDrawnList(scroller, { cards, more }, count, rows.scrollToIndex);
   const tabStop = cursor >= 0 ? cursor : (rows.range?.startIndex ?? 0);
@@ -86,7 +92,7 @@ function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, 
         })}
       </ul>
       {more && (
-        <NextPage key={more.cursor} scroller={scroller} load={() => loadMore({ board, spec }, columnId, more.cursor)} />
+        <NextPage key={specKey + more.cursor} scroller={scroller} load={() => loadMore({ board, spec }, columnId, more.cursor)} />
       )}
     </div>
   );

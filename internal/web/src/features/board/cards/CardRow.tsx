@@ -29,8 +29,6 @@ export const CardRow = memo(function CardRow({
   measure,
   onOpenCard,
 }: Props) {
-  const handle = useDragHandle({ kind: "card", card }, draggable);
-  const clicks = useCardClicks(card, draggable, onOpenCard);
   const edge = useDropEdge("card", card.id);
   const lifted = useDrag(({ item }) => item?.kind === "card" && item.card.id === card.id);
   return (
@@ -46,9 +44,19 @@ export const CardRow = memo(function CardRow({
       data-drop-edge={edge}
       data-lifted={lifted || undefined}
     >
-      <button type="button" className="card" tabIndex={tabStop ? 0 : -1} {...clicks} {...handle}>
-        <CardFace card={card} board={board} />
-      </button>
+      <CardButton {...{ card, board, draggable, tabStop, onOpenCard }} />
     </li>
+  );
+});
+
+/** Apart from its row, since dnd-kit redraws every handle when a drag starts or ends, and a row is redrawn whenever it shifts. */
+const CardButton = memo(function CardButton(props: Omit<Props, "index" | "count" | "start" | "measure">) {
+  const { card, board, draggable, tabStop, onOpenCard } = props;
+  const handle = useDragHandle({ kind: "card", card }, draggable);
+  const clicks = useCardClicks(card, draggable, onOpenCard);
+  return (
+    <button type="button" className="card" tabIndex={tabStop ? 0 : -1} {...clicks} {...handle}>
+      <CardFace card={card} board={board} />
+    </button>
   );
 });

@@ -1,5 +1,5 @@
 import { Archive, ArrowLeft, ArrowRight, ChevronsRightLeft, Copy, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { canEdit } from "@/api/boards";
 import { editColumn } from "@/api/columns";
 import { useDraft } from "@/api/drafts";
@@ -41,7 +41,6 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [archiving, setArchiving] = useState(false);
   const [duplicating, setDuplicating] = useState(false);
-  const handle = useDragHandle({ kind: "column", column }, editable);
 
   return (
     <header className="column-header">
@@ -54,14 +53,14 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
           onClose={() => setRenaming(false)}
         />
       ) : (
-        <div className="column-name" {...handle}>
+        <DragHandle column={column} enabled={editable}>
           <KindIcon kind={column.kind} />
           <h2 className="truncate" title={column.name}>
             {column.name}
           </h2>
           <span className="column-count">{formatCount(count)}</span>
           <WipLimit column={column} count={count} total={total} />
-        </div>
+        </DragHandle>
       )}
       {editable ? (
         <>
@@ -88,6 +87,16 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
         />
       )}
     </header>
+  );
+}
+
+/** Apart from the header, since dnd-kit redraws every handle when a drag starts or ends. */
+function DragHandle({ column, enabled, children }: { column: Column; enabled: boolean; children: ReactNode }) {
+  const handle = useDragHandle({ kind: "column", column }, enabled);
+  return (
+    <div className="column-name" {...handle}>
+      {children}
+    </div>
   );
 }
 
