@@ -163,6 +163,16 @@ test("two people plan on the timeline, whose arrows follow", async ({ owner, acc
   await expect(cardIn(first, "Design more")).toBeFocused();
 });
 
+test("a card is added on the timeline, on a day in sight", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  const screen = await open(owner, pathOf(board, "timeline"));
+  await screen.button("Add card").click();
+  await screen.field("Card title").fill("Launch");
+  await screen.press("Enter");
+  await expect(cardIn(screen, "Launch")).toHaveAccessibleName(/Mar 12/);
+  await expect(screen.toasts()).not.toContainText(board.key);
+});
+
 test("a parent's row has the server's forecast, with or without dates", async ({ owner, open }) => {
   const { id, today } = await unwrap(owner.api.POST("/api/v1/boards/sample", { body: {} }));
   const { aging } = await unwrap(owner.api.GET("/api/v1/boards/{id}/flow", byId(id)));

@@ -131,8 +131,19 @@ test("a new card that the filters hide says where it went", async ({ owner, open
   await expect(screen.toasts()).toContainText(`${board.key}-2 is in To do, hidden by the filters`);
   await expect(screen.toasts()).not.toContainText(`${board.key}-1`);
   await expect(screen.titles("To do")).toHaveText(["Red apple"]);
-  await screen.button("Open").click();
-  await expect(screen.dialog(/-2$/)).toBeVisible();
+  await screen.page.keyboard.insertText("• Pear\n• Fig");
+  await screen.press("Enter");
+  await expect(screen.toasts()).toContainText(`${board.key}-4 is in To do, hidden by the filters`);
+  await screen.button("Open").click(); // there is one toast for all of them
+  await expect(screen.dialog(/-4$/)).toBeVisible();
+  await expect(screen.field("Title")).toHaveValue("Fig");
+});
+
+test("on a laptop, every control stays in sight beside the filters that are set", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const viewport = { width: 1100, height: 700 };
+  const screen = await open(owner, `${board.path}?assignee=none&due=overdue&sort=due`, { viewport });
+  await expect(screen.page.locator(".filter-bar > .button").last()).toBeInViewport({ ratio: 1 });
 });
 
 test("132 matches page in as 132 distinct cards while someone else moves them", async ({ owner, open, site }) => {

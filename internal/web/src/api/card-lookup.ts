@@ -148,5 +148,6 @@ onDigest(({ hasCard }) =>
 onFrame((frame) => {
   if (frame.type === "changed") applyFrame(frame);
   // Digests are ignored for the open board, and the next may tell of a change from before it was opened.
-  if (frame.type === "subscribed") void refreshWhere((_, card) => card?.board_id === frame.board_id && card.rev < frame.rev);
+  if (frame.type === "subscribed")
+    void refreshWhere((_, card) => card?.board_id === frame.board_id && card.rev < frame.rev);
 });

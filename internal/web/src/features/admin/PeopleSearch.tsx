@@ -6,6 +6,7 @@ import { useDebounced } from "@/ui/controls/use-debounced";
 import { RowSection } from "@/ui/layout/Page";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
+import { uniqueById } from "@/ui/layout/unique-by-id";
 import { accountsQuery } from "./accounts";
 
 interface Props {
@@ -30,10 +31,7 @@ export function PeopleSearch({ title, level, children }: Props) {
       />
       <Loaded query={people}>
         {({ pages }) => {
-          // Someone renamed between two pages can be on both.
-          const found = [
-            ...new Map(pages.flatMap((page) => page.accounts).map((account) => [account.id, account])).values(),
-          ];
+          const found = uniqueById(pages.flatMap((page) => page.accounts));
           return found.length === 0 ? (
             <p className="faint" role="status">
               Nobody matches.

@@ -6,6 +6,7 @@ import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { ViewSettings } from "@/api/types";
+import { uniqueById } from "@/ui/layout/unique-by-id";
 
 export type AllCards = ReturnType<typeof useAllCards>;
 
@@ -28,8 +29,7 @@ export function useAllCards(settings: ViewSettings) {
     query,
     ...useMemo(
       () => ({
-        // A card that changed between two pages can be in both.
-        cards: pages && [...new Map(pages.flatMap((page) => page.cards).map((card) => [card.id, card])).values()],
+        cards: pages && uniqueById(pages.flatMap((page) => page.cards)),
         people: new Map(pages?.flatMap((page) => page.people).map((person) => [person.id, person])),
       }),
       [pages],

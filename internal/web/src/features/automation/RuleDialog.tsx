@@ -89,17 +89,17 @@ function Clauses(props: { builder: Builder; sentence: Sentence; onChange(sentenc
   return (
     <div className="rule-clauses">
       <b>When</b>
-      <fieldset aria-label="When">
+      <fieldset className="control-row" aria-label="When">
         <TriggerFields things={things} when={when} onChange={(when) => change({ when })} />
       </fieldset>
       <b>If</b>
-      <fieldset aria-label="If">
+      <fieldset className="control-row" aria-label="If">
         <FilterControls board={board} filters={parseFilters({ ...filter })} onChange={(filter) => change({ filter })} />
       </fieldset>
       <b>Then</b>
       <div>
         {actions.map((action, at) => (
-          <fieldset key={keys[at]} aria-label={`Action ${at + 1}`}>
+          <fieldset key={keys[at]} className="control-row" aria-label={`Action ${at + 1}`}>
             <ActionFields
               {...{ things, action }}
               timed={isTimed(when)}

@@ -1,8 +1,7 @@
-import { Ellipsis, Pause, Pencil, Play, Trash2 } from "lucide-react";
-import { Button, IconButton } from "@/ui/controls/Button";
+import { Button } from "@/ui/controls/Button";
 import { counted } from "@/ui/display/format";
 import { confirmThen } from "@/ui/overlays/confirm";
-import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { PausableMenu } from "@/ui/overlays/PausableMenu";
 import { attempt } from "@/ui/overlays/toasts";
 import { cardsAtOnce, deleteRule, editRule, type Rule } from "./rules";
 import { inWords, type Things } from "./wording";
@@ -49,19 +48,7 @@ export function RuleRow({ rule, things, onEdit, onOpenLog }: Props) {
       <Button variant="ghost" aria-label={`Log of ${name}`} onPress={onOpenLog}>
         Log
       </Button>
-      {onEdit && (
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${name}`} />}>
-          <MenuItem icon={Pencil} onAction={onEdit}>
-            Edit
-          </MenuItem>
-          <MenuItem icon={paused ? Play : Pause} onAction={paused ? resume : pause}>
-            {paused ? "Resume" : "Pause"}
-          </MenuItem>
-          <MenuItem icon={Trash2} onAction={remove}>
-            Delete
-          </MenuItem>
-        </Menu>
-      )}
+      {onEdit && <PausableMenu {...{ name, paused, onEdit }} onToggle={paused ? resume : pause} onDelete={remove} />}
     </li>
   );
 }

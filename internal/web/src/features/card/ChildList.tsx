@@ -42,7 +42,7 @@ export function ChildList(props: Props) {
               {editable && <span className="tree-detach" />}
             </div>
           )}
-          <ul className="tree-rows" aria-label={`Children of ${parent.title}`}>
+          <ul aria-label={`Children of ${parent.title}`}>
             {pages.flatMap((page) =>
               page.children.map((child) => <ChildRow key={child.id} {...props} child={child} />),
             )}

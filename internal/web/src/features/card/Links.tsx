@@ -33,7 +33,7 @@ export function Links({ board, card, editable }: FieldProps) {
         .map(([kind, name]) => (
           <div key={kind}>
             <h3>{name}</h3>
-            <ul className="tree-rows" aria-label={name}>
+            <ul aria-label={name}>
               {byKind.get(kind)?.map((link) => (
                 <li key={link.id} className="tree-row" data-left-out={isCleared(link) || undefined}>
                   <div className="tree-name">

@@ -55,7 +55,7 @@ export function Conditions({ board, filters, onChange, controlFor }: Props) {
         const setValues = (next: string[]) => change(withValues(filters, name, next));
         const [is, isNot] = name === "q" ? ["has", "does not have"] : ["is", "is not"];
         return (
-          <fieldset key={name} aria-label={label}>
+          <fieldset key={name} className="control-row" aria-label={label}>
             <span className="truncate">{label}</span>
             <Select
               variant="secondary"

@@ -1,3 +1,4 @@
+import { Users } from "lucide-react";
 import { Suspense, useState } from "react";
 import { Button } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
@@ -13,8 +14,14 @@ export function MembersButton({ board, ...parts }: MembersProps) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="ghost" className="members-button" aria-label="Members" onPress={() => setOpen(true)}>
-        <span className="faces">
+      <Button
+        variant="ghost"
+        icon={Users}
+        className="members-button"
+        aria-label="Members"
+        onPress={() => setOpen(true)}
+      >
+        <span className="faces wide-only">
           {board.members.slice(0, facesShown).map(({ id, name }) => (
             <Avatar key={id} id={id} name={name} />
           ))}

@@ -1,14 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Pause, Pencil, Play, Plus, Trash2 } from "lucide-react";
+import { Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { templatesQuery } from "@/api/card-templates";
 import { useRefreshWithBoard } from "@/api/live/digests";
 import type { Board, CardTemplate } from "@/api/types";
-import { Button, IconButton } from "@/ui/controls/Button";
+import { Button } from "@/ui/controls/Button";
 import { Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
-import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { PausableMenu } from "@/ui/overlays/PausableMenu";
 import { attempt } from "@/ui/overlays/toasts";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { deleteSchedule, editSchedule, type Schedule, schedulesQuery } from "./schedules";
@@ -89,19 +89,7 @@ function ScheduleRow({ board, templates, schedule, onEdit }: Props & { schedule:
         </small>
         {problem && <small className="schedule-problem">{problem}</small>}
       </div>
-      {canEdit(board) && (
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${name}`} />}>
-          <MenuItem icon={Pencil} onAction={onEdit}>
-            Edit
-          </MenuItem>
-          <MenuItem icon={paused ? Play : Pause} onAction={toggle}>
-            {paused ? "Resume" : "Pause"}
-          </MenuItem>
-          <MenuItem icon={Trash2} onAction={remove}>
-            Delete
-          </MenuItem>
-        </Menu>
-      )}
+      {canEdit(board) && <PausableMenu {...{ name, paused, onEdit }} onToggle={toggle} onDelete={remove} />}
     </li>
   );
 }

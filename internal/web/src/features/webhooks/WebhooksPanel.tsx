@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Pause, Pencil, Play, Plus, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { Plus, Send, Webhook as WebhookIcon } from "lucide-react";
 import { useState } from "react";
 import type { Board, Webhook } from "@/api/types";
-import { Button, IconButton } from "@/ui/controls/Button";
+import { Button } from "@/ui/controls/Button";
 import { counted, formatDay } from "@/ui/display/format";
 import { Moment } from "@/ui/display/Moment";
 import { Notice } from "@/ui/display/Notice";
@@ -10,7 +10,8 @@ import { Row } from "@/ui/layout/Page";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { Dialog } from "@/ui/overlays/Dialog";
-import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { MenuItem } from "@/ui/overlays/Menu";
+import { PausableMenu } from "@/ui/overlays/PausableMenu";
 import { attempt } from "@/ui/overlays/toasts";
 import { eventTypes, formats, shownAddress } from "./choices";
 import { DeliveryLog } from "./DeliveryLog";
@@ -102,25 +103,20 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
       <Button variant="ghost" aria-label={`Deliveries to ${url}`} onPress={() => setOpen("log")}>
         Deliveries
       </Button>
-      <Menu
-        trigger={<IconButton icon={Ellipsis} label={`Menu of ${url}`} />}
+      <PausableMenu
+        name={url}
+        paused={paused}
         note="Changes made during a pause are never sent."
+        onEdit={() => setOpen("edit")}
+        onToggle={toggle}
+        onDelete={remove}
       >
-        <MenuItem icon={Pencil} onAction={() => setOpen("edit")}>
-          Edit
-        </MenuItem>
         {!paused && (
           <MenuItem icon={Send} onAction={test}>
             Send a test
           </MenuItem>
         )}
-        <MenuItem icon={paused ? Play : Pause} onAction={toggle}>
-          {paused ? "Resume" : "Pause"}
-        </MenuItem>
-        <MenuItem icon={Trash2} onAction={remove}>
-          Delete
-        </MenuItem>
-      </Menu>
+      </PausableMenu>
       {open === "log" && <DeliveryLog webhook={webhook} onClose={close} />}
       {open === "edit" && <EditWebhookDialog webhook={webhook} onClose={close} />}
     </Row>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Field } from "@/ui/controls/Field";
 import { ShowMore } from "./ShowMore";
 import { Loaded } from "./states";
+import { uniqueById } from "./unique-by-id";
 
 const mostWithoutSearch = 10;
 
@@ -19,8 +20,7 @@ interface Props<Page, Item> {
 /** A list that the server searches and pages. Its search field appears once the list is long. */
 export function SearchedRows<Page, Item extends { id: number }>(props: Props<Page, Item>) {
   const { label, typed, onType, query, itemsOf, children } = props;
-  // An item renamed between two pages can be on both.
-  const items = [...new Map(query.data?.pages.flatMap(itemsOf).map((item) => [item.id, item])).values()];
+  const items = uniqueById(query.data?.pages.flatMap(itemsOf) ?? []);
   const [searchable, setSearchable] = useState(false);
   if (!searchable && items.length > mostWithoutSearch) setSearchable(true);
   return (

@@ -9,11 +9,13 @@ const firstInput = new Promise((resolve) => {
 
 /**
  * Like `onDemand`, for what must open at once, such as a menu. Its code is fetched as soon as the person
- * touches anything, and it does not suspend, which would hold it back even when the code is there.
+ * touches anything, and it does not suspend, which would hold it back even when the code is there. Until it has come, keys
+ * are held for it, or with `standsInMeanwhile` the stand-in is drawn.
  */
 export function preloaded<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   StandIn: ComponentType<NoInfer<Props>>,
+  { standsInMeanwhile = false } = {},
 ) {
   const useCode = create<{ Loaded?: ComponentType<Props> }>(() => ({}));
   const fetchCode = async () => useCode.setState({ Loaded: await load().catch(() => StandIn) });
@@ -24,8 +26,9 @@ export function preloaded<Props extends object>(
     useEffect(() => {
       if (Loaded) return;
       fetchCode();
-      return holdKeys();
+      return standsInMeanwhile ? undefined : holdKeys();
     }, [Loaded]);
-    return Loaded ? <Loaded {...props} /> : <span hidden data-opening />;
+    if (Loaded) return <Loaded {...props} />;
+    return standsInMeanwhile ? <StandIn {...props} /> : <span hidden data-opening />;
   };
 }

@@ -1,9 +1,10 @@
+import { getSchema } from "@tiptap/core";
 import { expect, test } from "vitest";
 import { samePlace } from "./caret";
 import { read } from "./read";
-import { makeSchema } from "./schema";
+import { extensions } from "./schema";
 
-const schema = makeSchema();
+const schema = getSchema(extensions);
 
 /** The document without its ‸, and where that stood. */
 function withCaret(text: string) {

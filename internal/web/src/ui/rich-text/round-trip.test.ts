@@ -1,12 +1,13 @@
+import { getSchema } from "@tiptap/core";
 import type { Node } from "@tiptap/pm/model";
 import { Transform } from "@tiptap/pm/transform";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { read } from "./read";
-import { makeSchema } from "./schema";
+import { extensions } from "./schema";
 import { write } from "./write";
 
-const schema = makeSchema();
+const schema = getSchema(extensions);
 
 function edited(text: string, change: (editing: Transform) => unknown): string {
   const reading = read(text, schema);

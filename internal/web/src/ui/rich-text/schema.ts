@@ -1,4 +1,4 @@
-import { Extension, getSchema, Mark, Node } from "@tiptap/core";
+import { Extension, Mark, Node } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table";
 import { StarterKit } from "@tiptap/starter-kit";
@@ -60,6 +60,3 @@ export const extensions = [
   FileNode,
   Provenance,
 ];
-
-/** For work outside an editor, which makes a schema of its own. */
-export const makeSchema = () => getSchema(extensions);

@@ -42,7 +42,9 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
   const earlier = useDeferredValue(short ? cards : noCards, noCards);
   const specKey = hashKey([spec]);
 
-  const drawn = useRef<{ specKey: string; cards: List["cards"]; rows: Virtualizer<HTMLDivElement, Element> }>(undefined);
+  const drawn = useRef<{ specKey: string; cards: List["cards"]; rows: Virtualizer<HTMLDivElement, Element> }>(
+    undefined,
+  );
   const { range, scrollOffset } = drawn.current?.rows ?? {};
   const before = drawn.current?.specKey === specKey ? drawn.current.cards : cards;
   // At the very top there is no place to keep, and a new first card should be seen.
@@ -92,7 +94,11 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
         })}
       </ul>
       {more && (
-        <NextPage key={specKey + more.cursor} scroller={scroller} load={() => loadMore({ board, spec }, columnId, more.cursor)} />
+        <NextPage
+          key={specKey + more.cursor}
+          scroller={scroller}
+          load={() => loadMore({ board, spec }, columnId, more.cursor)}
+        />
       )}
     </div>
   );

@@ -9,6 +9,7 @@ import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { useReturnFocus } from "@/ui/overlays/use-return-focus";
 import { addCard, type End } from "./add-card";
 import { useQuickAdd } from "./quick-add/use-quick-add";
+import { titlesOf } from "./titles-of";
 import { useTemplate } from "./use-template";
 
 const draftName = (column: Column, { lane }: ViewSpec) => `column.${column.id}.new-card${lane ? `.${lane}` : ""}`;
@@ -50,10 +51,10 @@ export function Composer({ board, column, spec, end, dueDate, onOpenCard, onAdde
   }
 
   function submit() {
-    const titles = (draft ?? "").split("\n").map((line) => line.trim());
+    const titles = titlesOf(draft ?? "");
     write("");
     setRefusal(undefined);
-    for (const title of titles) if (title) void add(title);
+    for (const title of titles) void add(title);
   }
 
   async function add(title: string) {

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Board, Card } from "@/api/types";
 import { drawnCards } from "@/features/board/selection/selection";
 import { labelOptions, peopleOptions, TickList } from "@/ui/controls/Picker";
+import { uniqueById } from "@/ui/layout/unique-by-id";
 import { attempt } from "@/ui/overlays/toasts";
 import { drawnLists, useDrawnLists } from "./drawn-lists";
 import { tagAndFollow } from "./tag-cards";
@@ -26,7 +27,7 @@ export function TagList({ board, cards, kind }: { board: Board; cards: readonly 
   const { label, field, options, empty } = kinds[kind];
   const [chosen, setChosen] = useState<Record<number, boolean | undefined>>({});
   const drawn = drawnCards(new Set(cards.map(({ id }) => id)), drawnLists(useDrawnLists()));
-  const current = [...new Map([...cards, ...drawn].map((card) => [card.id, card])).values()];
+  const current = uniqueById([...cards, ...drawn]);
 
   const listed = options(board).map((option) => {
     const having = current.filter((card) => card[field].includes(option.value)).length;

@@ -6,7 +6,8 @@ import { recheck } from "@/api/live/moves";
 import { enqueueWrite } from "@/api/live/queue";
 import { cachedView } from "@/api/live/views";
 import type { Anchor, Card, Column, ViewSpec } from "@/api/types";
-import { attempt, toast } from "@/ui/overlays/toasts";
+import { counted } from "@/ui/display/format";
+import { attempt, dismissToast, toast, useToasts } from "@/ui/overlays/toasts";
 
 export type End = "top" | "bottom";
 
@@ -44,8 +45,23 @@ export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: nu
 
     place.onAdded?.(card);
     const where = whereIfUnseen(card, place);
-    if (where) toast({ title: `${card.key} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
+    if (where) tellWhere(card, where, onOpenCard);
   });
+}
+
+let told = { toastId: 0, where: "", cards: 0 };
+
+/** The cards of a pasted list share one toast. */
+function tellWhere({ id, key }: Card, where: string, onOpenCard: (id: number) => void) {
+  const joins = told.where === where && useToasts.getState().toasts.some((shown) => shown.id === told.toastId);
+  const earlier = joins ? told.cards : 0;
+  if (joins) dismissToast(told.toastId);
+  const toastId = toast({
+    title: `${key} ${where}`,
+    detail: joins ? `Like ${counted(earlier, "card")} before it` : undefined,
+    action: { label: "Open", run: () => onOpenCard(id) },
+  });
+  told = { toastId, where, cards: earlier + 1 };
 }
 
 /** At either end, cards stand in the order in which they were typed. */

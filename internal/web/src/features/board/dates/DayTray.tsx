@@ -2,7 +2,7 @@ import { canEdit } from "@/api/boards";
 import { listIdOfDay } from "@/api/cache/dated";
 import type { DatedCards } from "@/api/live/dated-views";
 import type { ViewSpec } from "@/api/types";
-import { Composer } from "@/features/board/cards/Composer";
+import { DayComposer } from "./DayComposer";
 import { dayName } from "./date-words";
 import { Tray, type TrayProps } from "./Tray";
 
@@ -13,10 +13,8 @@ interface Props extends TrayProps {
   dated: DatedCards;
 }
 
-/** All the cards of a day, and a field that adds more to the first column for new work. */
+/** All the cards of a day, and a field that adds more. */
 export function DayTray({ date, adding, spec, dated, ...tray }: Props) {
-  const { board, onOpenCard, onClose } = tray;
-  const column = board.columns.find(({ kind }) => kind === "todo") ?? board.columns[0];
   const listId = listIdOfDay(date);
   return (
     <Tray
@@ -26,20 +24,7 @@ export function DayTray({ date, adding, spec, dated, ...tray }: Props) {
       more={dated.moreOf(listId)}
       empty={<p>No card is due on this day.</p>}
     >
-      {adding && column && canEdit(board) && (
-        <>
-          <p>New cards go to {column.name}.</p>
-          <Composer
-            board={board}
-            column={column}
-            spec={spec}
-            end="bottom"
-            dueDate={date}
-            onOpenCard={onOpenCard}
-            onClose={onClose}
-          />
-        </>
-      )}
+      {adding && canEdit(tray.board) && <DayComposer {...tray} date={date} spec={spec} />}
     </Tray>
   );
 }

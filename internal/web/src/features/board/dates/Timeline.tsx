@@ -1,21 +1,26 @@
-import { ChartNoAxesGantt } from "lucide-react";
-import { useEffect, useMemo, useRef } from "react";
+import { ChartNoAxesGantt, Plus } from "lucide-react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import { canEdit } from "@/api/boards";
 import { overlaps, spanOf, timelineListId } from "@/api/cache/dated";
 import { timelineSource, useDatedView } from "@/api/live/dated-views";
 import { zoomNames } from "@/api/vocabulary";
 import { NextPage } from "@/features/board/cards/NextPage";
 import type { LayoutProps, Zoom } from "@/features/board/layout-props";
+import { Button } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
+import { useCommands } from "@/ui/keyboard/commands";
 import { EmptyState, Skeleton } from "@/ui/layout/states";
 import { Arrows } from "./Arrows";
 import { DatesFrame } from "./DatesFrame";
+import { DayComposer } from "./DayComposer";
 import { datesOnDrop, useDateDrag } from "./date-drag";
-import { rangeName } from "./date-words";
+import { dayName, rangeName } from "./date-words";
 import { useDependencies } from "./dependencies";
 import { useFocus } from "./focus";
 import { add, extentIn, onlyDay, rangeAround, zooms } from "./periods";
 import { TimelineRow } from "./TimelineRow";
 import { Grid, Scale } from "./TimelineScale";
+import { Tray } from "./Tray";
 import { useRows } from "./use-rows";
 import "./timeline.css";
 
@@ -51,6 +56,12 @@ export function Timeline({ view, period, onPeriod, onOpenCard }: LayoutProps) {
     scroller.current?.scrollTo({ top: 0, left: (extentIn(range, onlyDay(date)).left - 0.05) * width });
   }, [range, date]);
 
+  const [adding, setAdding] = useState(false);
+  const close = () => setAdding(false);
+  const dueDate = overlaps(range, onlyDay(board.today)) ? board.today : date;
+  const editable = canEdit(board) && board.columns.length > 0;
+  useCommands(editable ? [{ name: "Add a card", icon: Plus, shortcut: "add", run: () => setAdding(true) }] : []);
+
   return (
     <DatesFrame
       view={view}
@@ -63,7 +74,28 @@ export function Timeline({ view, period, onPeriod, onOpenCard }: LayoutProps) {
         const span = spanOf(dates);
         return span && !overlaps(span, range) ? span.from : undefined;
       }}
-      controls={<Select label="Zoom" options={zoomOptions} value={zoom} onChange={(to) => onPeriod({ zoom: to })} />}
+      controls={
+        <>
+          <Select label="Zoom" options={zoomOptions} value={zoom} onChange={(to) => onPeriod({ zoom: to })} />
+          {editable && (
+            <Button variant="ghost" icon={Plus} aria-label="Add card" onPress={() => setAdding(true)}>
+              <span className="wide-only">Add card</span>
+            </Button>
+          )}
+        </>
+      }
+      tray={
+        adding && editable
+          ? {
+              close,
+              draw: (tray) => (
+                <Tray {...tray} title={`Due ${dayName(dueDate)}`} cards={[]} more={null} empty={null} onClose={close}>
+                  <DayComposer {...tray} date={dueDate} spec={view.spec} onClose={close} />
+                </Tray>
+              ),
+            }
+          : undefined
+      }
     >
       <section ref={scroller} className="timeline" aria-label="Timeline" aria-busy={dated.loading} data-scrolls="xy">
         <div className="timeline-sheet">
