@@ -198,3 +198,18 @@ test("without field-sizing or Map.groupBy, titles are whole and the palette work
   await screen.press("ControlOrMeta+k");
   await expect(screen.page.getByRole("option", { name: "Go to the inbox" })).toBeVisible();
 });
+
+test("a double click on a card presses nothing in the dialog that it opens", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, board.path);
+  const { mouse } = screen.page;
+  await screen.card("Alpha").click();
+  await screen.button("Archive card").hover();
+  const requests = screen.recordRequests();
+  await mouse.down({ clickCount: 2 });
+  await mouse.up({ clickCount: 2 });
+
+  await screen.button("Duplicate card").click();
+  await expect(screen.dialog("Duplicate card")).toBeVisible();
+  expect(requests.filter((request) => request.includes("archive"))).toEqual([]);
+});

@@ -23,6 +23,7 @@ export function Dialog({ title, shape = "box", actions, sticky, onClose, childre
   useReturnToMenu();
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);
+  const wasClicked = useRef(false);
   return (
     <ModalOverlay
       className="scrim"
@@ -32,6 +33,13 @@ export function Dialog({ title, shape = "box", actions, sticky, onClose, childre
       isKeyboardDismissDisabled={!onClose}
       shouldCloseOnInteractOutside={() => !sticky && !risk && !isSecondClick.current}
       onOpenChange={requestClose}
+      onClickCapture={(event) => {
+        wasClicked.current ||= event.detail === 1;
+        if (event.detail < 2 || wasClicked.current) return;
+        // The rest of the double click that opened it must not press whatever has come under the pointer.
+        event.preventDefault();
+        event.stopPropagation();
+      }}
       onMouseDown={(event) => {
         isSecondClick.current = event.detail > 1;
         // A click beside the dialog leaves the focus, and so the caret, where it is.
