@@ -10,11 +10,14 @@ import { uniqueById } from "@/ui/layout/unique-by-id";
 
 export type AllCards = ReturnType<typeof useAllCards>;
 
+/** On busy boards, the list is read again this seldom. */
+const pauseMs = 2_000;
+
 export function useAllCards(settings: ViewSettings) {
   const queryKey = [...keys.myCards, "all", settings];
   const { board = [], team = [] } = settings;
   const mayBeListed = (id: number) => board.length === 0 || team.length > 0 || board.map(Number).includes(id);
-  useRefreshOn(queryKey, ({ hasBoard }) => hasBoard(mayBeListed));
+  useRefreshOn(queryKey, ({ hasBoard }) => hasBoard(mayBeListed), pauseMs);
   const query = useInfiniteQuery({
     queryKey,
     queryFn: ({ pageParam: cursor, signal }) =>
