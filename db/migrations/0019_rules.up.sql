@@ -923,6 +923,7 @@ BEGIN
         _facts - '{user_id, board_id, team_id, secrets}'::text[], _previous,
         fold_text(concat_ws(E'\n', _actor_name, _login, _user_name, _board_name, _team_name, _name, _facts ->> 'email', _facts ->> 'login',
                             _facts ->> 'board_names', _previous ->> 'name', _previous ->> 'email')));
+    PERFORM send_signal('{"audit_log": true}');
     RETURN true;
 END $$;
 
@@ -2039,13 +2040,16 @@ BEGIN
         RETURN QUERY
         SELECT 'card', c.id, c.board_id, c.number, c.title
         FROM (
-            SELECT t.id FROM card_texts t WHERE t.named_cards && _names
-            UNION
-            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names
-            ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
+            SELECT found.id, bool_or(found.in_comment) AS in_comment FROM (
+                SELECT t.id, false AS in_comment FROM card_texts t WHERE t.named_cards && _names
+                UNION ALL
+                SELECT m.card_id, true FROM comments m WHERE card_names_in(m.body) && _names
+            ) found
+            GROUP BY 1 ORDER BY 1 DESC OFFSET 0 -- so that only the page's cards are read
         ) naming, LATERAL (SELECT * FROM cards WHERE cards.id = naming.id OFFSET 0) c
         WHERE (_after_kind < 'card' OR _after_kind = 'card' AND naming.id < _before_id)
           AND naming.id <> _card_id AND c.board_id = ANY (_board_ids) AND NOT card_is_deleted(c.id)
+          AND (naming.in_comment OR shows_name(c.id, _names))
         ORDER BY naming.id DESC LIMIT _limit;
 
         RETURN QUERY
@@ -2054,6 +2058,15 @@ BEGIN
           AND (_after_kind < 'note' OR _after_kind = 'note' AND n.id + 0 < _before_id);
     END LOOP;
 END $$;
+
+-- For a card that holds one of the names: whether that is in a text that people see, and not only in a removed field or an option.
+CREATE OR REPLACE FUNCTION shows_name(_card_id bigint, _names text[]) RETURNS boolean LANGUAGE sql STABLE COST 1000 AS $$
+    SELECT (cards_named_by_values(c.field_values) && _names) IS NOT TRUE
+        OR cards_named_by(c.title, c.description, c.blocked_reason, (
+            SELECT jsonb_object_agg(f.id, c.field_values -> f.id::text) FROM custom_fields f
+            WHERE f.board_id = c.board_id AND f.type IN ('text', 'url') AND f.removed_at IS NULL)) && _names
+    FROM cards c WHERE c.id = _card_id
+$$;
 
 -- Whatever card_names_in can give that leads a reader of these boards to the card, each with the boards on which it does.
 CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint)
@@ -2117,12 +2130,19 @@ BEGIN
         END) named (name));
 END $$;
 
-CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
+CREATE OR REPLACE FUNCTION cards_named_by_values(_field_values jsonb) RETURNS text[] LANGUAGE sql IMMUTABLE STRICT AS $$
+    SELECT array_agg(name) FROM jsonb_each(_field_values), unnest(card_names_in(value #>> '{}')) AS name WHERE jsonb_typeof(value) = 'string'
+$$;
+
+-- This counts the values of removed fields and of selects too, so card_mentions looks again.
+CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text, _field_values jsonb)
+RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
     SELECT card_names_in(_title) || card_names_in(nullif(_description, '')) || card_names_in(nullif(_blocked_reason, ''))
+        || cards_named_by_values(nullif(_field_values, '{}'))
 $$;
 
 -- These hold what the function returned, so they are made again whenever it changes.
-UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason) AS names
+UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason, c.field_values) AS names
 WHERE c.id = t.id AND t.named_cards IS DISTINCT FROM names;
 DROP INDEX IF EXISTS comments_by_named_card, notes_by_named_card;
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
@@ -2395,7 +2415,7 @@ CREATE OR REPLACE FUNCTION add_card_texts() RETURNS trigger LANGUAGE plpgsql AS 
 BEGIN
     INSERT INTO card_texts (id, board_id, indexed, title_key, search_text, named_cards)
     SELECT id, board_id, (SELECT count(*) < 500 FROM new_rows), title_key,
-           card_search_text(title, description), cards_named_by(title, description, blocked_reason)
+           card_search_text(title, description), cards_named_by(title, description, blocked_reason, field_values)
     FROM new_rows;
     RETURN NULL;
 END $$;
@@ -2404,15 +2424,18 @@ CREATE OR REPLACE TRIGGER add_texts AFTER INSERT ON cards REFERENCING NEW TABLE 
 
 CREATE OR REPLACE FUNCTION update_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF (NEW.title, NEW.description, NEW.blocked_reason, NEW.board_id) <> (OLD.title, OLD.description, OLD.blocked_reason, OLD.board_id) THEN
+    IF (NEW.title, NEW.description, NEW.blocked_reason, NEW.board_id) <> (OLD.title, OLD.description, OLD.blocked_reason, OLD.board_id)
+        OR NEW.field_values <> OLD.field_values AND cards_named_by_values(NEW.field_values) IS DISTINCT FROM cards_named_by_values(OLD.field_values)
+    THEN
         UPDATE card_texts SET board_id = NEW.board_id, title_key = NEW.title_key,
-            search_text = card_search_text(NEW.title, NEW.description), named_cards = cards_named_by(NEW.title, NEW.description, NEW.blocked_reason)
+            search_text = card_search_text(NEW.title, NEW.description),
+            named_cards = cards_named_by(NEW.title, NEW.description, NEW.blocked_reason, NEW.field_values)
         WHERE id = NEW.id;
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER update_text AFTER UPDATE OF title, description, blocked_reason, board_id ON cards
+CREATE OR REPLACE TRIGGER update_text AFTER UPDATE OF title, description, blocked_reason, field_values, board_id ON cards
     FOR EACH ROW EXECUTE FUNCTION update_card_text();
 
 CREATE OR REPLACE FUNCTION delete_card_texts() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -9284,6 +9307,23 @@ CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+-- source: db/functions/realtime/signal_automation.sql
+-- Rules, their runs and schedules are no revision of their board, so they have a signal of their own.
+CREATE OR REPLACE FUNCTION signal_automation() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'rule_runs' THEN
+        PERFORM send_signal(jsonb_build_object('automation', board_id)) FROM board_rules WHERE id = NEW.rule_id;
+    ELSE
+        PERFORM send_signal(jsonb_build_object('automation', coalesce(NEW.board_id, OLD.board_id)));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal AFTER INSERT OR UPDATE OR DELETE ON board_rules FOR EACH ROW EXECUTE FUNCTION signal_automation();
+CREATE OR REPLACE TRIGGER signal AFTER INSERT OR UPDATE OR DELETE ON schedules FOR EACH ROW EXECUTE FUNCTION signal_automation();
+-- A run that changed something has raised the revision.
+CREATE OR REPLACE TRIGGER signal AFTER INSERT ON rule_runs FOR EACH ROW WHEN (NEW.rev IS NULL) EXECUTE FUNCTION signal_automation();
 
 -- source: db/functions/listing/sort_runs.sql
 -- A sort is a list of runs, each of which an index can give in order: cards with a start date, say, and then those with none.

@@ -7,13 +7,13 @@ test("arrows walk the cards and columns, and Tab stops once in each list", async
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma"], Doing: [], Done: ["Delta"] });
   const screen = await open(owner, board.path);
   await expect(screen.card("Alpha")).toBeVisible();
-  const release = await screen.hold(/CardDialog.*\.js$/);
 
   await screen.press("ArrowDown", "j", "j", "j", "k");
   await expect(screen.focusedCard()).toHaveText("Beta");
   await screen.press("Tab");
   await expect(screen.column("To do").getByRole("button", { name: "Add card" })).toBeFocused();
   // The board's keys rest from the moment that a card is opened, even before its dialog has loaded.
+  const release = await screen.hold(/CardDialog.*\.js$/);
   await screen.press("Shift+Tab", "Enter");
   await expect(screen.page.locator("[data-opening]")).toBeAttached();
   await screen.press("e");

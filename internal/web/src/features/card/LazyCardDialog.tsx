@@ -1,13 +1,16 @@
 import { usePrefetchQuery } from "@tanstack/react-query";
-import type { ComponentProps } from "react";
+import { type ComponentProps, Suspense } from "react";
 import { cardQuery } from "@/api/cards";
-import { NotFetchedDialog } from "@/ui/layout/on-demand";
-import { preloaded } from "@/ui/layout/preloaded";
+import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 
-const CardDialog = preloaded(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
+const CardDialog = onDemand(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
 
 /** Keeps the dialog's code off the first screen, and reads the card while that code loads. */
 export function LazyCardDialog(props: ComponentProps<typeof CardDialog>) {
   usePrefetchQuery(cardQuery(props.cardId));
-  return <CardDialog {...props} />;
+  return (
+    <Suspense fallback={<span hidden data-opening />}>
+      <CardDialog {...props} />
+    </Suspense>
+  );
 }
