@@ -26,6 +26,16 @@ func TestCommentsAreKnownInAnyTimeZone(t *testing.T) {
 	testkit.Equal(t, "comments", testkit.Value[int](app.SQL, "SELECT count(*) FROM comments"), 2)
 }
 
+func TestCommentsAreKnownWhateverTheirCardsDates(t *testing.T) {
+	_, owner := start(t)
+	jira := func(updated string) []byte {
+		return []byte("Summary,Issue key,Status,Updated,Comment,Comment,Comment\nMow,AB-1,To Do," + updated +
+			",2026-03-02 09:07;Ann;As old as its card,Undated,2999-03-02 09:07:01;Ann;Set to the time of the import\n")
+	}
+	_, board := importBoard(owner, "", jira("2026-03-02 09:07"))
+	testkit.Equal(t, "counts", describeUpdate(updateBoard(owner, board.ID, jira("2026-03-05 10:01")).Update), "1 unchanged")
+}
+
 func TestAnOlderExportTakesNoCardBack(t *testing.T) {
 	_, owner := start(t)
 	source := owner.NewBoard("Source")

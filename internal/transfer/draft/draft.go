@@ -118,10 +118,14 @@ type Comment struct {
 	Body      string
 	By        Person
 	CreatedAt time.Time
+	StatedAt  time.Time // as the file has it, if CreatedAt had to differ. That of an undated comment is Undated.
 	EditedAt  *time.Time
 	Reactions []Reaction
 	OnIssues  []IssueComment
 }
+
+// Undated stands for a time that a file lacks.
+var Undated = time.Unix(0, 0)
 
 type Reaction struct {
 	Emoji string

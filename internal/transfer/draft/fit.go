@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -224,7 +225,10 @@ func (b *Board) fitTimes(card *Card, now time.Time) {
 		clamp(card.Visits[i].LeftAt)
 	}
 	for i := range card.Comments {
-		clamp(&card.Comments[i].CreatedAt)
+		if comment := &card.Comments[i]; comment.CreatedAt.After(now) {
+			comment.StatedAt = cmp.Or(comment.StatedAt, comment.CreatedAt)
+			clamp(&comment.CreatedAt)
+		}
 	}
 	if future {
 		b.Warnings.AddFor("card", card.Title, "History dated in the future was set to the time of the import.")

@@ -115,17 +115,14 @@ func AssigneeName(person draft.Person) string { return Name(Assignee, person.Nam
 const secondsInQuarter = 15 * 60
 
 // CommentNames knows a comment by its text, and by the part of its time that is the same in whichever zone the file is
-// written or read. A time that is only its card's may be the import's, and does not count.
+// written or read.
 func (s *Source) CommentNames(card *draft.Card) []string {
 	if len(card.Comments) == 0 {
 		return nil
 	}
 	names := distinct(len(card.Comments), func(i int) string {
 		comment := card.Comments[i]
-		if comment.CreatedAt.Equal(card.CreatedAt) {
-			return s.relinked(comment.Body)
-		}
-		return strconv.FormatInt(comment.CreatedAt.Unix()%secondsInQuarter, 10) + s.relinked(comment.Body)
+		return strconv.FormatInt(cmp.Or(comment.StatedAt, comment.CreatedAt).Unix()%secondsInQuarter, 10) + s.relinked(comment.Body)
 	})
 	for i, name := range names {
 		names[i] = Name(Comment, name)

@@ -159,7 +159,9 @@ func (b *Builder) keepPeople(card *draft.Card) {
 		b.Warn(card.Title, "Assignees whom the file does not name were left out.")
 	}
 	for i := range card.Comments {
-		card.Comments[i].CreatedAt = cmp.Or(card.Comments[i].CreatedAt, card.CreatedAt)
+		if comment := &card.Comments[i]; comment.CreatedAt.IsZero() {
+			comment.CreatedAt, comment.StatedAt = card.CreatedAt, draft.Undated
+		}
 	}
 	slices.SortStableFunc(card.Comments, func(a, b draft.Comment) int { return a.CreatedAt.Compare(b.CreatedAt) })
 }

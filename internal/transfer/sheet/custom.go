@@ -24,6 +24,7 @@ type valueCensus struct {
 
 	values, numbers, flags, dates, addresses int
 	longest                                  int
+	debits                                   int // numbers such as (7) and 7-, which are negative only beside plain ones
 	hasLines, several, bracketed, ambiguous  bool
 	dateOrders                               []string
 	decimalMarks                             string
@@ -58,6 +59,9 @@ func (l *Layout) typeCustomFields(t *table) error {
 		return nil
 	}
 	err := t.eachRow(func(r row) error {
+		if !l.namesCard(r) {
+			return nil
+		}
 		for _, census := range all {
 			census.addRow(l, r)
 		}
@@ -84,6 +88,16 @@ func (l *Layout) typeCustomFields(t *table) error {
 		}
 	}
 	return err
+}
+
+// namesCard is false for a row that is left out, such as one of units. Its cells must not decide a field's type, nor need they fit it.
+func (l *Layout) namesCard(r row) bool {
+	for i := range l.Fields {
+		if role := l.Fields[i].Role; (role == Title || role == Key || role == ID || role == Description) && r.cell(i) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *valueCensus) addRow(l *Layout, r row) {
@@ -132,7 +146,23 @@ var (
 	withFraction = regexp.MustCompile(`([.,])(\d{1,2}|\d{4,})$`)
 )
 
+// withMinus respells the negative numbers of typography and of accounting.
+func withMinus(cell string) (number string, isDebit bool) {
+	if rest, found := strings.CutPrefix(cell, "−"); found {
+		return "-" + rest, false
+	} else if rest, found := strings.CutSuffix(cell, "-"); found {
+		return "-" + rest, true
+	} else if len(cell) > 2 && cell[0] == '(' && cell[len(cell)-1] == ')' {
+		return "-" + cell[1:len(cell)-1], true
+	}
+	return cell, false
+}
+
 func (v *valueCensus) addNumber(cell string) {
+	cell, isDebit := withMinus(cell)
+	if isDebit {
+		v.debits++
+	}
 	if threeDigits.MatchString(cell) {
 		v.numbers, v.needsMark = v.numbers+1, true
 	} else if _, ok := parseNumber(cell); ok {
@@ -145,6 +175,7 @@ func (v *valueCensus) addNumber(cell string) {
 
 // numberIn reads 1.234 by the decimal mark that the field's other values have.
 func (f *Field) numberIn(cell string) float64 {
+	cell, _ = withMinus(cell)
 	value, _ := parseNumber(cell)
 	if threeDigits.MatchString(cell) {
 		value, _ = strconv.ParseFloat(strings.NewReplacer(f.decimalMark, ".", ".", "", ",", "").Replace(cell), 64)
@@ -163,7 +194,7 @@ func (v *valueCensus) fieldType(isChoice bool, room int) (kind string, options i
 		return "multi_select", len(v.cells)
 	case v.several:
 		return "", 0
-	case v.numbers == v.values && !isChoice && (!v.needsMark || len(v.decimalMarks) == 1):
+	case v.numbers == v.values && v.debits < v.values && !isChoice && (!v.needsMark || len(v.decimalMarks) == 1):
 		return "number", 0
 	case v.flags == v.values && v.numbers < v.values:
 		return "checkbox", 0

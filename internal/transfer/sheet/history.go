@@ -200,7 +200,7 @@ func (c *converter) walk(index int, steps []step) {
 	}
 	for i := range card.Comments {
 		if card.Comments[i].CreatedAt.IsZero() {
-			card.Comments[i].CreatedAt = card.CreatedAt
+			card.Comments[i].CreatedAt, card.Comments[i].StatedAt = card.CreatedAt, draft.Undated
 			c.warn(r.line, "Comments with no date of their own are dated like their card.")
 		}
 	}

@@ -262,3 +262,18 @@ func TestTodoistsNotesKeepTheirDates(t *testing.T) {
 		t.Errorf("it is dated %v", at)
 	}
 }
+
+func TestAFieldOfNumbersIsKnownHoweverTheyAreWritten(t *testing.T) {
+	board, _, err := Read(strings.NewReader("Title,Status,Cost,Footnote,Paid on\n,,$,,day\n"+
+		"A,Open,7,(1),2026-03-01\nB,Open,−1.5,(2),\nC,Open,(2),,\nD,Open,3-,,"), choices)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(board.Fields[0].Type, " ", board.Fields[2].Type)
+	for _, card := range board.Cards {
+		got += fmt.Sprint(" ", card.Fields["Cost"])
+	}
+	if got += fmt.Sprint(" ", board.Cards[0].Fields["Footnote"]); got != "number date 7 -1.5 -2 -3 (1)" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -51,6 +51,7 @@ func (c *converter) addRow(r row) error {
 			in.zone = r.cell(i)
 		}
 	}
+	isCard := c.namesCard(r)
 	for i := range fields {
 		field := &fields[i]
 		if field.Role == Stage {
@@ -63,7 +64,7 @@ func (c *converter) addRow(r row) error {
 			c.noteReason(&in.record, cell)
 		}
 		// A copy, or the card would keep the whole row in memory.
-		if cell == "" || field.Role == Ignore || c.take(&in, field, strings.Clone(cell)) {
+		if cell == "" || field.Role == Ignore || field.Role == Custom && !isCard || c.take(&in, field, strings.Clone(cell)) {
 			continue
 		}
 		if field.Role == Stage {

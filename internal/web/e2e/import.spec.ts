@@ -60,6 +60,8 @@ test("a long import shows how far it has come, and can be stopped", async ({ own
   await hungUp;
   await expect(screen.button("Import board")).toBeEnabled();
   await expect(status).toHaveText("Spreadsheet: 1 column, 40,000 cards");
+  await screen.button("Back").dblclick();
+  await expect(screen.dialog("Import a board")).toBeVisible();
 });
 
 test("a board is exported, and comes back from its file", async ({ owner, open }) => {
@@ -85,7 +87,8 @@ test("a board is exported, and comes back from its file", async ({ owner, open }
 
   const home = await open(owner, "/");
   await chooseFile(home, name, bytes);
-  await expect(home.page.getByText("Laneway export: 1 column, 2 cards, 1 file")).toBeVisible();
+  await expect(home.page.getByText("Laneway export: 1 column, 2 cards, 1 file, 1 warning")).toBeVisible();
+  await expect(home.page.getByText(/The key SUM\d* is or was in use here/)).toBeVisible();
   await home.field("Board name").fill("Sums again");
   await importAndOpen(home);
   await expect(home.page.getByRole("heading", { name: "Sums again" })).toBeVisible();

@@ -37,7 +37,7 @@ export function ImportDialog({ into, invite, onClose }: Props) {
     return <TrelloFiles board={{ id: report.board_id }} onClose={() => setAside(undefined)} />;
   if (report) {
     return (
-      <Dialog key="report" title={into ? "Board updated" : "Board imported"} onClose={onClose}>
+      <Dialog key="report" title={into ? "Board updated" : "Board imported"} sticky onClose={onClose}>
         <Report report={report} onClose={onClose} onFetchFiles={() => setAside("trello")}>
           <Awaited boardId={report.board_id} invite={invite} />
         </Report>
@@ -58,7 +58,7 @@ export function ImportDialog({ into, invite, onClose }: Props) {
     );
   }
   return (
-    <Dialog title={into ? "Import a newer export" : "Import a board"} onClose={onClose}>
+    <Dialog title={into ? "Import a newer export" : "Import a board"} sticky onClose={onClose}>
       {into && (
         <p className="faint">New cards are added, and changed ones updated. What was changed here stays as it is.</p>
       )}

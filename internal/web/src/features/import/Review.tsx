@@ -39,6 +39,8 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
   const name = into ? undefined : (typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200)));
   const obstacle = query.error?.message ?? preview?.obstacle;
   const ready = preview && !obstacle && !query.isFetching;
+  // A new board's follow the choices that can mend them. An update's may be a reason to stop, so they come sooner.
+  const warnings = preview && <Warnings title="What will not come in as it is" warnings={preview.warnings} />;
   // Kinds and people go by names, which another board or encoding can change.
   const reread = (change: Choices) => setChoices({ ...choices, kinds: undefined, people: undefined, ...change });
 
@@ -56,6 +58,7 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
         />
         {query.isPending && <Skeleton />}
         {preview?.update && <Update update={preview.update} />}
+        {into && warnings}
         {preview && preview.new_columns.length > 0 && (
           <NewColumns
             columns={preview.new_columns}
@@ -78,7 +81,7 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
             onChoose={(field, role) => setChoices(withRole(choices, field, role))}
           />
         )}
-        {preview && <Warnings title="What will not come in as it is" warnings={preview.warnings} />}
+        {!into && warnings}
       </div>
       <div className="import-footer">
         {obstacle && (
@@ -109,7 +112,9 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
 function describe(preview: ImportPreview | undefined, reading: boolean): string {
   if (reading) return "Reading the file…";
   if (!preview || preview.obstacle) return "";
-  const counts = countsOf(preview).filter(({ count }) => count > 0);
+  const counts = [...countsOf(preview), { noun: "warning", count: preview.warnings.length }].filter(
+    ({ count }) => count > 0,
+  );
   return `${formatNames[preview.format]}: ${counts.map(({ count, noun }) => counted(count, noun)).join(", ")}`;
 }
 
