@@ -116,13 +116,13 @@ SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS star
 FROM flow_outcomes WHERE board_id = @board_id::bigint;
 
 -- name: ExportStages :many
-SELECT column_name::text, kind::text FROM analytics.columns WHERE board_id = @board_id::bigint AND stage IS NOT NULL ORDER BY stage;
+SELECT column_name::text, kind::text FROM report_columns WHERE board_id = @board_id::bigint AND stage IS NOT NULL ORDER BY stage;
 
 -- Dropped and withdrawn cards would look in progress for ever. A stage that an import's gap passed over has no date.
 -- name: ExportStageDates :many
 SELECT card_id::bigint, array_agg(stage ORDER BY stage)::integer[] AS stages, array_agg(entered_on ORDER BY stage)::date[] AS days,
        array_agg(history_missing ORDER BY stage)::boolean[] AS after_gap
-FROM analytics.stage_dates
+FROM flow_stages
 WHERE board_id = @board_id::bigint AND state NOT IN ('dropped', 'withdrawn') AND NOT (skipped AND history_missing)
 GROUP BY card_id;
 

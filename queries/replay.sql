@@ -9,19 +9,21 @@ WITH gone AS MATERIALIZED (
           AND m.entered_at <= @at::timestamptz OFFSET 0
     ) v
     WHERE v.card_id NOT IN (SELECT d.card_id FROM departures d WHERE d.board_id = @board_id AND d.replaced)
+      AND (@every_card::boolean OR v.card_id IN (SELECT unnest(@matches::bigint[])))
       AND (cardinality(@purged_column_ids::bigint[]) = 0 OR
            (SELECT l.column_id = ANY (@purged_column_ids::bigint[]) FROM memberships l WHERE l.card_id = v.card_id AND l.left_at IS NULL) IS NOT TRUE)
 )
 SELECT (SELECT count(*) FROM gone) AS gone_since,
        (SELECT count(*) FROM memberships m
-        WHERE m.column_id = @column_id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > @at::timestamptz) AS come_since,
+        WHERE m.column_id = @column_id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > @at::timestamptz
+          AND (@every_card::boolean OR m.card_id IN (SELECT unnest(@matches::bigint[])))) AS come_since,
        ARRAY(
            SELECT there.card_id FROM (
                SELECT card_id, entered_at FROM gone
                UNION ALL
                (SELECT m.card_id, m.entered_at FROM memberships m
                 WHERE m.column_id = @column_id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at <= @at::timestamptz
-                  AND @column_id <> ALL (@purged_column_ids::bigint[])
+                  AND @column_id <> ALL (@purged_column_ids::bigint[]) AND (@every_card::boolean OR m.card_id IN (SELECT unnest(@matches::bigint[])))
                 ORDER BY m.entered_at DESC, m.card_id DESC LIMIT sqlc.arg(skip)::integer + sqlc.arg(most)::integer)
            ) there
            ORDER BY there.entered_at DESC, there.card_id DESC LIMIT sqlc.arg(most)::integer OFFSET sqlc.arg(skip)::integer

@@ -15,8 +15,8 @@ SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.re
             WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
             ELSE 'waiting'
        END AS state,
-       v.entry_unknown
-FROM flow_boards b
+       v.entry_unknown, b.first_doing, b.first_done
+FROM flow_board_stages b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, history_missing, entry_unknown, stage,
            row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,

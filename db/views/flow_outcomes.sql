@@ -7,20 +7,20 @@ SELECT b.board_id, b.board_name, b.time_zone, o.card_id, o.column_id, o.state, o
        ((o.finished_at AT TIME ZONE b.time_zone)::date - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS cycle_days,
        (b.today - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS age_days,
        o.never_started::boolean AS never_started
-FROM flow_boards b
+FROM (SELECT id AS board_id, name || '' AS board_name, time_zone, (now() AT TIME ZONE time_zone)::date AS today FROM boards) b
 CROSS JOIN LATERAL (
-    SELECT card_id, state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
+    SELECT card_id, min(state) AS state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
            -- A gap in imported history hides the start, unless the card was seen waiting after the gap.
-           CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
-                THEN min(entered_at) FILTER (WHERE reached >= b.first_doing AND reached < b.first_done)
+           CASE WHEN max(recency) FILTER (WHERE reached >= first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
+                THEN min(entered_at) FILTER (WHERE reached >= first_doing AND reached < first_done)
            END AS started_at,
            -- No visit to a doing column stands, and no gap could hide one.
-           count(*) FILTER (WHERE b.first_doing < b.first_done AND (reached >= b.first_doing AND reached < b.first_done OR history_missing AND begun)) = 0
+           count(*) FILTER (WHERE first_doing < first_done AND (reached >= first_doing AND reached < first_done OR history_missing AND begun)) = 0
                AS never_started,
            -- A finish that an import could not date belongs to no day.
-           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= b.first_done)
-                THEN min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished')
+           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= first_done)
+                THEN min(entered_at) FILTER (WHERE reached >= first_done AND state = 'finished')
            END AS finished_at
     FROM flow_moves WHERE board_id = b.board_id
-    GROUP BY card_id, state
+    GROUP BY card_id
 ) o;

@@ -1,13 +1,17 @@
 CREATE OR REPLACE VIEW report_aging WITH (security_barrier) AS
-SELECT o.board_id, o.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
+SELECT m.board_id, m.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name,
        o.started_at::timestamptz AS started_at, o.started_on, o.age_days
-FROM flow_titled o
+FROM (
+    -- This spares reading the history of most cards.
+    SELECT card_id, (SELECT board_id FROM columns WHERE id = column_id AND kind = 'doing')::bigint AS board_id FROM memberships WHERE left_at IS NULL
+) m
+CROSS JOIN LATERAL (SELECT * FROM flow_titled WHERE board_id = m.board_id AND card_id = m.card_id OFFSET 0) o
 WHERE o.state = 'in_progress';
 
 CREATE OR REPLACE VIEW analytics.aging AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.column_id, r.column_name, r.started_at, r.started_on, r.age_days
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_aging WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.column_id, r.column_name, r.started_at, r.started_on, r.age_days
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_aging WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.aging IS 'A card in progress: in a doing column, with neither card nor column archived.';
 COMMENT ON COLUMN analytics.aging.board_id IS 'The board. Filter by it, and only that board''s history is read.';

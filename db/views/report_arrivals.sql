@@ -22,8 +22,8 @@ CROSS JOIN LATERAL (
 ) d;
 
 CREATE OR REPLACE VIEW analytics.arrivals AS
-SELECT b.board_id, b.board_name, r.day, r.arrived, r.started, r.finished, r.abandoned
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_arrivals WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.arrived, r.started, r.finished, r.abandoned
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_arrivals WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.arrivals IS 'A day from the board''s first card to today, with the cards that came and went. A card counts at most once in each column.';
 COMMENT ON COLUMN analytics.arrivals.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -4,8 +4,12 @@ FROM flow_titled o
 CROSS JOIN LATERAL (SELECT * FROM flow_holds WHERE board_id = o.board_id AND card_id = o.card_id OFFSET 0) h;
 
 CREATE OR REPLACE VIEW analytics.blocked_periods AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.began_at, r.ended_at, r.seconds, r.reason, r.marked, r.had_blockers, r.estimated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_blocked_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.began_at, r.ended_at, r.seconds, r.reason, r.marked, r.had_blockers, r.estimated
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_blocked_periods WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.blocked_periods IS 'An unbroken time in which a card in a todo or doing column was marked as blocked, or had an open blocker.';
 COMMENT ON COLUMN analytics.blocked_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -4,8 +4,8 @@ SELECT b.board_id, b.time_zone,
 FROM flow_boards b;
 
 CREATE OR REPLACE VIEW analytics.boards AS
-SELECT b.board_id, b.board_name, r.time_zone, r.first_day, r.today, r.archived_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.time_zone, r.first_day, r.today, r.archived_at
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.boards IS 'A board that this login may see.';
 COMMENT ON COLUMN analytics.boards.board_id IS 'The board. Filter by it, and only that board''s history is read.';

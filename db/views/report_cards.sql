@@ -36,12 +36,12 @@ LEFT JOIN LATERAL (
 ) c ON true;
 
 CREATE OR REPLACE VIEW analytics.cards AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.state, r.column_id, r.column_name, r.estimate, r.labels, r.assignees,
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.state, r.column_id, r.column_name, r.estimate, r.labels, r.assignees,
        r.priority, r.key, r.label_ids, r.assignee_ids, r.old_assignees, r.old_key, r.description, r.start_date, r.due_date, r.overdue,
        r.blocked, r.blocked_reason, r.open_blockers, r.parent_id, r.parent_key, r.parent_title, r.share, r.progress, r.tasks_done,
        r.tasks_total, r.comment_count, r.attachment_count, r.created_at, r.created_by, r.created_by_name, r.updated_at, r.archived_at,
        r.started_at, r.finished_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board. Once it has left, only its history, labels and assignees remain, and the rest is null.';
 COMMENT ON COLUMN analytics.cards.board_id IS 'The board. Filter by it, and only that board''s history is read.';

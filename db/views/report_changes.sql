@@ -24,8 +24,8 @@ CROSS JOIN LATERAL (
 WHERE NOT c.names_card OR coalesce(c.old_id, c.new_id) IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.changes AS
-SELECT b.board_id, b.board_name, r.card_id, r.field, r.old_value, r.new_value, r.changed_at, r.old_id, r.new_id, r.actor_id, r.actor_name
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_changes WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field, r.old_value, r.new_value, r.changed_at, r.old_id, r.new_id, r.actor_id, r.actor_name
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_changes WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.changes IS 'A change to a card''s field, made while it was on the board. Moves are in visits.';
 COMMENT ON COLUMN analytics.changes.board_id IS 'The board. Filter by it, and only that board''s history is read.';

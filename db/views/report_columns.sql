@@ -2,11 +2,12 @@ CREATE OR REPLACE VIEW report_columns WITH (security_barrier) AS
 SELECT b.board_id, c.id AS column_id, c.name::text AS column_name, c.kind::text AS kind,
        array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at, c.waiting, c.wip_limit::integer AS wip_limit
 FROM flow_boards b
-CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at, waiting, wip_limit FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at, waiting, wip_limit FROM columns WHERE board_id = b.board_id OFFSET 0) c
+CROSS JOIN flow_many;
 
 CREATE OR REPLACE VIEW analytics.columns AS
-SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.archived_at, r.deleted_at, r.waiting, r.wip_limit
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_columns WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.column_id, r.column_name, r.kind, r.stage, r.archived_at, r.deleted_at, r.waiting, r.wip_limit
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_columns WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
 COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -16,8 +16,8 @@ CROSS JOIN LATERAL (
 ) f;
 
 CREATE OR REPLACE VIEW analytics.cumulative_flow AS
-SELECT b.board_id, b.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
 COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -9,8 +9,8 @@ CROSS JOIN LATERAL (
 ) s;
 
 CREATE OR REPLACE VIEW analytics.cycle_time_summary AS
-SELECT b.board_id, b.board_name, r.cards, r.p50_days, r.p85_days, r.p95_days
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_time_summary WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.cards, r.p50_days, r.p85_days, r.p95_days
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_cycle_time_summary WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';
 COMMENT ON COLUMN analytics.cycle_time_summary.board_id IS 'The board. Filter by it, and only that board''s history is read.';

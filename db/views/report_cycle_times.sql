@@ -21,9 +21,9 @@ FROM (
 WHERE o.finished_at IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.cycle_times AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.started_at, r.finished_at, r.started_on, r.finished_on, r.cycle_days,
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.started_at, r.finished_at, r.started_on, r.finished_on, r.cycle_days,
        r.cycle_seconds, r.lead_days, r.lead_estimated, r.never_started, r.flow_efficiency, r.due_date, r.met_due_date
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_times WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_cycle_times WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -6,8 +6,8 @@ CROSS JOIN LATERAL (SELECT kind, other_id, blocking FROM card_links WHERE card_i
 CROSS JOIN LATERAL (SELECT card_id, board_id, key, title FROM flow_relatives WHERE card_id = l.other_id OFFSET 0) other;
 
 CREATE OR REPLACE VIEW analytics.dependencies AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.kind, r.other_id, r.other_board_id, r.other_key, r.other_title, r.blocking
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_dependencies WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.kind, r.other_id, r.other_board_id, r.other_key, r.other_title, r.blocking
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_dependencies WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.dependencies IS 'A link from a card to another that this login may see. Two related cards have one row, under either.';
 COMMENT ON COLUMN analytics.dependencies.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -18,8 +18,12 @@ CROSS JOIN LATERAL (
 WHERE v.value IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.field_values AS
-SELECT b.board_id, b.board_name, r.card_id, r.field_id, r.field_name, r.type, r.value, r.number_value, r.date_value
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_field_values WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field_id, r.field_name, r.type, r.value, r.number_value, r.date_value
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_field_values WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.field_values IS 'A card''s value of a custom field today. Each chosen option has a row of its own.';
 COMMENT ON COLUMN analytics.field_values.board_id IS 'The board. Filter by it, and only that board''s history is read.';

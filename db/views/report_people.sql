@@ -5,11 +5,12 @@ FROM flow_boards b
 CROSS JOIN LATERAL (SELECT user_id, role FROM members WHERE board_id = b.board_id OFFSET 0) m
 CROSS JOIN LATERAL (
     SELECT name || '' AS name, handle || '' AS handle, is_guest, deactivated_at IS NOT NULL AS deactivated FROM users WHERE id = m.user_id OFFSET 0
-) u;
+) u
+CROSS JOIN flow_many;
 
 CREATE OR REPLACE VIEW analytics.people AS
-SELECT b.board_id, b.board_name, r.user_id, r.name, r.handle, r.role, r.is_guest, r.deactivated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_people WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.user_id, r.name, r.handle, r.role, r.is_guest, r.deactivated
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_people WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.people IS 'A member of the board, directly or through a team.';
 COMMENT ON COLUMN analytics.people.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -1,14 +1,13 @@
 CREATE OR REPLACE VIEW report_progress WITH (security_barrier) AS
-SELECT c.board_id, c.card_id, c.key, c.title, c.state, c.parent_id, c.due_date, c.progress,
+SELECT c.board_id, r.card_id, c.key, c.title, c.state, c.parent_id, c.due_date, c.progress,
        r.children AS child_count, r.counted AS children_total, r.done AS children_done, r.size_weight AS estimate_total
-FROM report_cards c
-CROSS JOIN LATERAL (SELECT children, counted, done, size_weight FROM rollups WHERE card_id = c.card_id AND children > 0 OFFSET 0) r
-WHERE c.number IS NOT NULL;
+FROM rollups r CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE card_id = r.card_id ORDER BY board_id) c
+WHERE r.children > 0 AND c.number IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.progress AS
-SELECT b.board_id, b.board_name, r.card_id, r.key, r.title, r.state, r.parent_id, r.due_date, r.progress, r.child_count, r.children_total,
+SELECT k.board_id, k.board_name, k.card_id, r.key, r.title, r.state, r.parent_id, r.due_date, r.progress, r.child_count, r.children_total,
        r.children_done, r.estimate_total
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_progress WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.progress IS 'A card that has children, such as an epic. As in the app, its figures count children on every board.';
 COMMENT ON COLUMN analytics.progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -13,9 +13,9 @@ CROSS JOIN LATERAL (
 WHERE m.stage < m.from_stage AND m.from_stage >= b.first_doing AND m.stage < b.first_done;
 
 CREATE OR REPLACE VIEW analytics.rework AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.from_column_id, r.from_column_name, r.to_column_id, r.to_column_name, r.moved_at,
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.from_column_id, r.from_column_name, r.to_column_id, r.to_column_name, r.moved_at,
        r.moved_on, r.reopened
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_rework WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_rework WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.rework IS 'A move back to an earlier stage. Moves among todo columns, or among done columns, are not rework.';
 COMMENT ON COLUMN analytics.rework.board_id IS 'The board. Filter by it, and only that board''s history is read.';

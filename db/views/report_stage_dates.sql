@@ -7,9 +7,9 @@ SELECT s.board_id, s.card_id,
 FROM flow_stages s;
 
 CREATE OR REPLACE VIEW analytics.stage_dates AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
        r.history_missing
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
 COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';

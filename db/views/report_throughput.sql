@@ -12,8 +12,8 @@ CROSS JOIN LATERAL (
 ) t;
 
 CREATE OR REPLACE VIEW analytics.throughput AS
-SELECT b.board_id, b.board_name, r.day, r.finished
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.finished
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.throughput IS 'A day from the board''s first card to today, days on which nothing finished included.';
 COMMENT ON COLUMN analytics.throughput.board_id IS 'The board. Filter by it, and only that board''s history is read.';

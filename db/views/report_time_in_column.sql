@@ -19,8 +19,8 @@ CROSS JOIN LATERAL (
 ) t;
 
 CREATE OR REPLACE VIEW analytics.time_in_column AS
-SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.time_in_column IS 'How long cards stay in a column. A card''s time is the sum of its visits, one that goes on included.';
 COMMENT ON COLUMN analytics.time_in_column.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -16,8 +16,12 @@ CROSS JOIN LATERAL (
 ) p;
 
 CREATE OR REPLACE VIEW analytics.value_periods AS
-SELECT b.board_id, b.board_name, r.card_id, r.field, r.value, r.value_id, r.began_at, r.ended_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_value_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field, r.value, r.value_id, r.began_at, r.ended_at
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_value_periods WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.value_periods IS 'A time in which a card had an assignee, a label, or one value of a field.';
 COMMENT ON COLUMN analytics.value_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -7,8 +7,8 @@ SELECT v.board_id, v.card_id,
 FROM flow_visits v;
 
 CREATE OR REPLACE VIEW analytics.visits AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
 COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';

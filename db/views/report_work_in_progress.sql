@@ -19,8 +19,8 @@ CROSS JOIN LATERAL (
 ) d;
 
 CREATE OR REPLACE VIEW analytics.work_in_progress AS
-SELECT b.board_id, b.board_name, r.day, r.cards, r.waiting
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_work_in_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.cards, r.waiting
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_work_in_progress WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.work_in_progress IS 'A day from the board''s first card to today, with where cards really were, whatever became of them later.';
 COMMENT ON COLUMN analytics.work_in_progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -18,7 +18,10 @@ var (
 		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries", "bulk-archives",
 		"card-templates", "schedules", "views", "rules",
 	}
-	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/revision", "/all-cards/labels", "/time-zones"}
+	scopedReads = []string{
+		"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/revision", "/all-cards/labels",
+		"/overview", "/time-zones",
+	}
 )
 
 func staysInScope(op *huma.Operation) bool {

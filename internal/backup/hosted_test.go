@@ -65,7 +65,7 @@ func TestDefaultPrivilegesGiveNothingAway(t *testing.T) {
 	// What the other role may use, but for the analytics views and the extension's functions.
 	open := fmt.Sprintf(`SELECT ARRAY(
 		SELECT oid::regclass::text FROM pg_class
-		WHERE relnamespace::regnamespace::text IN ('public', 'river') AND relkind IN ('r', 'v', 'S') AND has_table_privilege('%[1]s', oid, 'SELECT, UPDATE')
+		WHERE relnamespace::regnamespace::text IN ('public', 'river', 'analytics_keys') AND relkind IN ('r', 'v', 'S') AND has_table_privilege('%[1]s', oid, 'SELECT, UPDATE')
 		UNION ALL SELECT proname FROM pg_proc p WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('%[1]s', oid, 'EXECUTE')
 			AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = p.oid AND deptype = 'e')
 		UNION ALL SELECT nspname FROM pg_namespace WHERE has_schema_privilege('%[1]s', oid, 'CREATE') AND nspname !~ '^pg_')`, other)

@@ -125,6 +125,11 @@ const (
 				GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO PUBLIC;
 				ALTER DEFAULT PRIVILEGES IN SCHEMA analytics GRANT SELECT ON TABLES TO PUBLIC;
 			END IF;
+			IF to_regnamespace('analytics_keys') IS NOT NULL THEN
+				GRANT SELECT (id) ON analytics_keys.visible_boards TO PUBLIC;
+				GRANT SELECT (board_id) ON analytics_keys.board_ids TO PUBLIC;
+				GRANT SELECT (board_id, card_id) ON analytics_keys.card_ids TO PUBLIC;
+			END IF;
 			IF to_regclass('audit_log') IS NOT NULL THEN
 				PERFORM write_audit_entry('backup', 'restored', '{}');
 			END IF;

@@ -13,7 +13,9 @@ import (
 )
 
 // schemasWith lists every schema that the migrations write to, given Laneway's own, which is usually public.
-func schemasWith(own string) []string { return []string{own, "analytics", postgres.JobSchema} }
+func schemasWith(own string) []string {
+	return []string{own, "analytics", "analytics_keys", postgres.JobSchema}
+}
 
 // Database is one to save or to restore into.
 type Database struct {

@@ -732,7 +732,7 @@ func (q *Queries) ExportRevisions(ctx context.Context, ids []int64) ([]ExportRev
 const exportStageDates = `-- name: ExportStageDates :many
 SELECT card_id::bigint, array_agg(stage ORDER BY stage)::integer[] AS stages, array_agg(entered_on ORDER BY stage)::date[] AS days,
        array_agg(history_missing ORDER BY stage)::boolean[] AS after_gap
-FROM analytics.stage_dates
+FROM flow_stages
 WHERE board_id = $1::bigint AND state NOT IN ('dropped', 'withdrawn') AND NOT (skipped AND history_missing)
 GROUP BY card_id
 `
@@ -771,7 +771,7 @@ func (q *Queries) ExportStageDates(ctx context.Context, boardID int64) ([]Export
 }
 
 const exportStages = `-- name: ExportStages :many
-SELECT column_name::text, kind::text FROM analytics.columns WHERE board_id = $1::bigint AND stage IS NOT NULL ORDER BY stage
+SELECT column_name::text, kind::text FROM report_columns WHERE board_id = $1::bigint AND stage IS NOT NULL ORDER BY stage
 `
 
 type ExportStagesRow struct {

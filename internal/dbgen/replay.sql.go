@@ -82,29 +82,33 @@ WITH gone AS MATERIALIZED (
         WHERE m.column_id = $1 AND coalesce(m.left_at, 'infinity') > $2::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity'
           AND m.entered_at <= $2::timestamptz OFFSET 0
     ) v
-    WHERE v.card_id NOT IN (SELECT d.card_id FROM departures d WHERE d.board_id = $6 AND d.replaced)
-      AND (cardinality($3::bigint[]) = 0 OR
-           (SELECT l.column_id = ANY ($3::bigint[]) FROM memberships l WHERE l.card_id = v.card_id AND l.left_at IS NULL) IS NOT TRUE)
+    WHERE v.card_id NOT IN (SELECT d.card_id FROM departures d WHERE d.board_id = $8 AND d.replaced)
+      AND ($3::boolean OR v.card_id IN (SELECT unnest($4::bigint[])))
+      AND (cardinality($5::bigint[]) = 0 OR
+           (SELECT l.column_id = ANY ($5::bigint[]) FROM memberships l WHERE l.card_id = v.card_id AND l.left_at IS NULL) IS NOT TRUE)
 )
 SELECT (SELECT count(*) FROM gone) AS gone_since,
        (SELECT count(*) FROM memberships m
-        WHERE m.column_id = $1 AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > $2::timestamptz) AS come_since,
+        WHERE m.column_id = $1 AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > $2::timestamptz
+          AND ($3::boolean OR m.card_id IN (SELECT unnest($4::bigint[])))) AS come_since,
        ARRAY(
            SELECT there.card_id FROM (
                SELECT card_id, entered_at FROM gone
                UNION ALL
                (SELECT m.card_id, m.entered_at FROM memberships m
                 WHERE m.column_id = $1 AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at <= $2::timestamptz
-                  AND $1 <> ALL ($3::bigint[])
-                ORDER BY m.entered_at DESC, m.card_id DESC LIMIT $4::integer + $5::integer)
+                  AND $1 <> ALL ($5::bigint[]) AND ($3::boolean OR m.card_id IN (SELECT unnest($4::bigint[])))
+                ORDER BY m.entered_at DESC, m.card_id DESC LIMIT $6::integer + $7::integer)
            ) there
-           ORDER BY there.entered_at DESC, there.card_id DESC LIMIT $5::integer OFFSET $4::integer
+           ORDER BY there.entered_at DESC, there.card_id DESC LIMIT $7::integer OFFSET $6::integer
        )::bigint[] AS card_ids
 `
 
 type ReplayColumnParams struct {
 	ColumnID        int64
 	At              time.Time
+	EveryCard       bool
+	Matches         []int64
 	PurgedColumnIDs []int64
 	Skip            int32
 	Most            int32
@@ -124,6 +128,8 @@ func (q *Queries) ReplayColumn(ctx context.Context, arg ReplayColumnParams) (Rep
 	row := q.db.QueryRow(ctx, replayColumn,
 		arg.ColumnID,
 		arg.At,
+		arg.EveryCard,
+		arg.Matches,
 		arg.PurgedColumnIDs,
 		arg.Skip,
 		arg.Most,

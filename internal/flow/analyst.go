@@ -16,13 +16,17 @@ import (
 )
 
 // The role is granted nothing: its row in analysts is all that the views ask for. The settings are
-// defaults against accidents, which the login itself can change.
+// defaults against accidents, which the login itself can change. The last three let the planner
+// order five views at once, since a view of cards counts as three tables.
 const createRole = `CREATE ROLE %[1]s LOGIN CONNECTION LIMIT 10 PASSWORD '%[2]s';
 ALTER ROLE %[1]s SET default_transaction_read_only = on;
 ALTER ROLE %[1]s SET statement_timeout = '30s';
 ALTER ROLE %[1]s SET idle_in_transaction_session_timeout = '1min';
 ALTER ROLE %[1]s SET search_path = analytics;
-ALTER ROLE %[1]s SET jit = off;`
+ALTER ROLE %[1]s SET jit = off;
+ALTER ROLE %[1]s SET join_collapse_limit = 15;
+ALTER ROLE %[1]s SET from_collapse_limit = 15;
+ALTER ROLE %[1]s SET geqo_threshold = 16;`
 
 const (
 	insufficientPrivilege = "42501"

@@ -98,7 +98,8 @@ func TestAnalystHasTheViewsAndNothingElse(t *testing.T) {
 	b.app.SQL.Exec("ANALYZE")
 
 	refused := testkit.Column[string](b.app.SQL, `
-		SELECT format('TABLE public.%I', relname) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'v')`)
+		SELECT format('SELECT FROM %s.%I', relnamespace::regnamespace, relname) FROM pg_class
+		WHERE relnamespace IN ('public'::regnamespace, 'analytics_keys'::regnamespace) AND relkind IN ('r', 'v')`)
 	for _, sql := range append(refused,
 		"SELECT public.create_board(1, 'Mine')", "SET ROLE laneway", "CREATE TABLE analytics.mine ()", "CREATE TABLE public.mine ()",
 		"INSERT INTO public.analysts VALUES ('confined', 1)", "CREATE ROLE another",
@@ -108,7 +109,7 @@ func TestAnalystHasTheViewsAndNothingElse(t *testing.T) {
 			t.Errorf("%s gave %v, want a lack of privilege", sql, err)
 		}
 	}
-	testkit.Equal(t, "statistics", testkit.Column[string](analyst, "SELECT tablename::text FROM pg_stats WHERE schemaname = 'public'"), nil)
+	testkit.Equal(t, "statistics", testkit.Column[string](analyst, "SELECT tablename::text FROM pg_stats WHERE schemaname IN ('public', 'analytics_keys')"), nil)
 }
 
 func TestAnalystsFiltersNeverMeetAHiddenRow(t *testing.T) {
@@ -151,6 +152,47 @@ func TestAnalystsFiltersNeverMeetAHiddenRow(t *testing.T) {
 			}
 			testkit.Equal(t, fmt.Sprint("plan for a right guess at ", text), plan("Secret"), plan("Sedret"))
 		}
+	}
+}
+
+func TestAnalystsFiltersNeverMeetAHiddenID(t *testing.T) {
+	visible := startBoard(t).fill()
+	hidden := newBoard(t, visible.app, visible.app.User("Stranger"), usualColumns).fill()
+	other := hidden.owner.NewBoard("Other")
+	secrets := map[string]int64{"board_id": hidden.ID, "card_id": hidden.card("Doing -1")}
+	visible.app.SQL.Exec("ANALYZE")
+	analyst, owner := visible.analyst("prying", visible.owner), testkit.Connect(t, visible.app.DatabaseURL+"&pool_max_conns=1")
+	analyst.Exec("SET default_transaction_read_only = off")
+	const tell = `CREATE FUNCTION pg_temp.tell(_id bigint, _secret bigint) RETURNS boolean LANGUAGE plpgsql COST 0.0001 AS $$
+		BEGIN IF _id = _secret THEN RAISE 'saw %', _id; END IF; RETURN true; END $$`
+	analyst.Exec(tell)
+	owner.Exec(tell)
+
+	ids := testkit.Column[[]string](analyst, `
+		SELECT ARRAY[table_name, column_name]::text[] FROM information_schema.columns
+		WHERE table_schema = 'analytics' AND column_name IN ('board_id', 'card_id')`)
+	testkit.Equal(t, "columns of ids", len(ids), 34)
+	for _, planner := range []string{"SET enable_seqscan = off", "SET enable_seqscan = on; SET enable_indexscan = off; SET enable_bitmapscan = off"} {
+		analyst.Exec(planner)
+		for _, id := range ids {
+			for _, filter := range []string{"pg_temp.tell(%s, %d)", "1 / (%s - %d) < 2", "(nullif(%s, %d) IS NULL OR NULL)::text::integer IS NULL"} {
+				query := "SELECT count(*) FROM analytics." + id[0] + " WHERE " + fmt.Sprintf(filter, id[1], secrets[id[1]])
+				analyst.Exec(query)
+				if id[0] != "visits" {
+					continue
+				}
+				if _, err := owner.Pool.Exec(t.Context(), query); err == nil {
+					t.Errorf("%s meets no secret even for the owner", query)
+				}
+			}
+		}
+
+		// A plain comparison runs before row security, so EXPLAIN must not count which cards a hidden board has.
+		plan := func(boardID int64) string {
+			return strings.Join(testkit.Column[string](analyst, fmt.Sprintf(
+				"EXPLAIN (ANALYZE, TIMING off, SUMMARY off, COSTS off) SELECT FROM cards WHERE board_id = (SELECT %d) AND card_id = %d", boardID, secrets["card_id"])), "\n")
+		}
+		testkit.Equal(t, "plan for a right guess at a card's board", plan(hidden.ID), plan(other.ID))
 	}
 }
 

@@ -2,7 +2,6 @@ package flow_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"example.com/laneway/internal/testkit"
@@ -94,56 +93,4 @@ func TestPeriodsEndWhenACardLeavesTheBoard(t *testing.T) {
 	old.owner.Do(fmt.Sprintf("DELETE /cards/%d/assignees/%d", card, old.owner.ID), nil).OK()
 	old.owner.Move(card, JSON{"column_id": old.columns["Doing"]})
 	old.expect("value_periods", periods, "AND field <> 'due_date' "+order, "Owner false", "Bug false")
-}
-
-func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {
-	b := startBoard(t).fill()
-	b.do("PATCH /boards/%d", b.ID, JSON{"name": "Wanted"})
-	const otherBoards, cardsOnEach = 10, 100
-	for range otherBoards {
-		other := newBoard(t, b.app, b.owner, usualColumns)
-		b.app.SQL.Exec("SELECT create_card($1, $2, 'Other') FROM generate_series(1, $3)", b.owner.ID, other.columns["Done"], cardsOnEach)
-	}
-	b.app.SQL.Exec("ANALYZE")
-	// With so few rows, the planner would rather read a whole table than look one up.
-	sql := testkit.Connect(t, b.app.DatabaseURL+"&pool_max_conns=1")
-	sql.Exec("SET enable_seqscan = off; SET jit = off")
-	reads := func(from string) int { return sql.RowsRead("SELECT count(v::text) FROM "+from, "memberships") }
-	testkit.Equal(t, "with no filter, other boards are read", reads("analytics.cards v") >= otherBoards*cardsOnEach, true)
-
-	for _, view := range views(sql) {
-		for _, join := range []string{
-			"analytics.cards c LEFT JOIN VIEW v USING (board_id) WHERE c.board_id = 1",
-			"analytics.boards b JOIN VIEW v USING (board_id) WHERE b.board_name = 'Wanted'",
-			"VIEW v LEFT JOIN analytics.boards b USING (board_id) WHERE b.board_name LIKE 'Want%'",
-			"analytics.cards c JOIN VIEW v USING (board_id) WHERE c.board_id IN (0, 1) AND v.board_id IN (0, 1)",
-			"analytics.cards c JOIN VIEW v USING (board_id) WHERE c.board_name = 'Wanted' AND v.board_name = 'Wanted'",
-		} {
-			from := strings.Replace(join, "VIEW", view, 1)
-			if rows := reads(from); rows >= otherBoards*cardsOnEach/2 {
-				t.Errorf("%d visits were read for %s", rows, from)
-			}
-		}
-	}
-
-	sql.Exec("SET laneway.boards = '1'")
-	for _, from := range []string{
-		"analytics.cards c JOIN analytics.cycle_times v USING (card_id)",
-		"analytics.cards c JOIN analytics.cycle_times v USING (board_id, card_id) WHERE c.board_id IN (0, 1)",
-		"analytics.boards b LEFT JOIN analytics.visits v USING (board_id) WHERE b.board_name = 'Wanted'",
-	} {
-		if rows := reads(from); rows == 0 || rows >= otherBoards*cardsOnEach/2 {
-			t.Errorf("with the setting, %d visits were read for %s", rows, from)
-		}
-	}
-}
-
-func TestAConnectionCanChooseAmongItsBoards(t *testing.T) {
-	b := startBoard(t)
-	second, hidden := b.owner.NewBoard("Second"), b.app.User("Stranger").NewBoard("Hidden")
-	url := b.analyst("chooser", b.owner).Pool.Config().ConnString()
-	for chosen, want := range map[string][]int64{"": {b.ID, second.ID}, fmt.Sprint(second.ID, ",", hidden.ID): {second.ID}} {
-		analyst := testkit.Connect(t, url+"&options=-c%20laneway.boards%3D"+chosen)
-		testkit.Equal(t, "boards with "+chosen, testkit.Column[int64](analyst, "SELECT board_id FROM analytics.boards ORDER BY 1"), want)
-	}
 }

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	maxOverviewBoards = 50
+	maxOverviewBoards = 1000
 	maxOverviewCards  = 100
 )
 
 type Overview struct {
-	Boards     []OverviewBoard  `json:"boards" doc:"By name; at most 50"`
+	Boards     []OverviewBoard  `json:"boards" doc:"By name; at most 1,000"`
 	MoreBoards int              `json:"more_boards" doc:"Boards that were chosen beyond those. No figure counts them."`
 	Days       []string         `json:"days" doc:"The last 90 days, less any before the first card"`
 	Throughput []int64          `json:"throughput" doc:"Cards finished on each of the days, each in its board's time zone"`

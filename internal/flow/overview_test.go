@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/flow"
 	"example.com/laneway/internal/testkit"
@@ -40,6 +41,26 @@ func TestOverviewCoversOnlyTheCallersChosenBoards(t *testing.T) {
 		[]string{fmt.Sprint(older, " Doing 6"), fmt.Sprint(old, " Doing 3")})
 	testkit.Equal(t, "blocked", api.Map(all.Blocked, func(c flow.OverviewHeld) string { return c.Title + ": " + *c.Reason }), []string{"Backlog -1: Legal"})
 	testkit.Equal(t, "blocked, to the viewer", overview(viewer, "").Blocked, nil)
+}
+
+func TestOverviewCoversManyBoards(t *testing.T) {
+	b := startBoard(t)
+	b.app.SQL.Exec("SELECT create_board($1, 'A') FROM generate_series(1, 60)", b.owner.ID)
+	b.card("Doing 1")
+	got := overview(b.owner, "")
+	testkit.Equal(t, "boards, more, and the last one's cards", fmt.Sprint(len(got.Boards), got.MoreBoards, got.Boards[60].InProgress), "61 0 1")
+}
+
+func TestOverviewKeepsToALimitedTokensBoards(t *testing.T) {
+	b := startBoard(t)
+	other, epic := newBoard(t, b.app, b.owner, usualColumns), b.card("Doing 1")
+	b.owner.Edit(other.card("Doing 1"), JSON{"parent_id": epic, "blocked": true})
+	limited := *b.owner
+	limited.Token = testkit.Call[account.CreatedToken](b.owner, "POST /tokens", JSON{"name": "Script", "scope": "read", "board_ids": []int64{b.ID}}).Secret
+
+	got := overview(&limited, "")
+	testkit.Equal(t, "boards, blocked cards and hidden children", fmt.Sprint(len(got.Boards), len(got.Blocked), got.Epics[0].HiddenCards), "1 0 1")
+	testkit.Equal(t, "another board by its id", overview(&limited, fmt.Sprint("board=", other.ID)).Boards, nil)
 }
 
 func TestAnEpicsBurnUpAndForecastLeaveOutHiddenBoards(t *testing.T) {

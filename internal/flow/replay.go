@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -22,7 +23,7 @@ type ReplayColumn struct {
 	ColumnID int64        `json:"column_id"`
 	Name     string       `json:"name" example:"Review"`
 	Kind     string       `json:"kind" enum:"todo,doing,done,dropped"`
-	Count    int64        `json:"count" doc:"All the cards that were in it"`
+	Count    int64        `json:"count" doc:"All the cards that were in it, and pass the filters"`
 	Cards    []ReplayCard `json:"cards" doc:"The latest to arrive come first. Their order on the board is not recorded."`
 }
 
@@ -38,6 +39,7 @@ type ReplayCard struct {
 type replayInput struct {
 	api.PathID
 	Range
+	api.Filter
 
 	At     time.Time `query:"at" doc:"Any moment, in the range or not; by default, the end of the range. One in the future stands for now."`
 	Limit  int32     `query:"limit" minimum:"1" maximum:"500" default:"50" doc:"The most cards to list in each column"`
@@ -47,17 +49,18 @@ type replayInput struct {
 func (h handlers) registerReplay(to *api.API) {
 	api.Register(to, "GET /boards/{id}/replay", api.Doc{
 		ID: "getReplay", Tag: tag, Summary: "Get a board as it stood at a past moment",
-		Description: "Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.",
+		Description: "Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. " +
+			"Filters judge cards as they are today, as for the board's flow.",
 	}, h.replay)
 }
 
 func (h handlers) replay(ctx context.Context, in *replayInput) (*api.Reply[Replay], error) {
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (Replay, error) {
-		w, err := readWorkflow(ctx, q, in.ID)
+		s, err := readScope(ctx, q, in.ID, in.Filter)
 		if err != nil {
 			return Replay{}, err
 		}
-		p, err := in.period(ctx, q, w.board)
+		p, err := in.period(ctx, q, s.board)
 		if err != nil {
 			return Replay{}, err
 		}
@@ -67,30 +70,32 @@ func (h handlers) replay(ctx context.Context, in *replayInput) (*api.Reply[Repla
 		} else if in.At.After(p.now) {
 			replay.At = p.now
 		}
-		replay.Columns, err = w.columnsAt(ctx, q, replay.At, in.Limit, in.Offset)
+		replay.Columns, err = s.columnsAt(ctx, q, replay.At, in.Limit, in.Offset)
 		return replay, err
 	}))
 }
 
-func (w workflow) columnsAt(ctx context.Context, q *dbgen.Queries, at time.Time, most, skip int32) ([]ReplayColumn, error) {
-	purged := w.columnIDs(func(c *column) bool { return c.Deleted && c.Cards > 0 })
-	columns := []ReplayColumn{}
+func (s scope) columnsAt(ctx context.Context, q *dbgen.Queries, at time.Time, most, skip int32) ([]ReplayColumn, error) {
+	purged := s.columnIDs(func(c *column) bool { return c.Deleted && c.Cards > 0 })
+	columns, matches := []ReplayColumn{}, slices.Collect(maps.Keys(s.matches))
 	var cardIDs []int64
-	for _, c := range slices.SortedFunc(slices.Values(w.columns), inBoardOrder) {
+	for _, c := range slices.SortedFunc(slices.Values(s.columns), inBoardOrder) {
 		if c.ArchivedAt != nil && !c.ArchivedAt.After(at) {
 			continue
 		}
-		row, err := q.ReplayColumn(ctx, dbgen.ReplayColumnParams{BoardID: w.board.ID, ColumnID: c.ID, At: at, PurgedColumnIDs: purged, Most: most, Skip: skip})
+		row, err := q.ReplayColumn(ctx, dbgen.ReplayColumnParams{
+			BoardID: s.board.ID, ColumnID: c.ID, At: at, PurgedColumnIDs: purged, EveryCard: s.matches == nil, Matches: matches, Most: most, Skip: skip,
+		})
 		if err != nil {
 			return nil, err
 		}
 		count := row.GoneSince
 		if !c.Deleted {
-			count += c.Cards - row.ComeSince
+			count += s.counts[place{c, true}] - row.ComeSince
 		}
 		columns, cardIDs = append(columns, ReplayColumn{ColumnID: c.ID, Name: c.Name, Kind: c.Kind, Count: count}), append(cardIDs, row.CardIDs...)
 	}
-	cards, err := w.cardsAt(ctx, q, at, cardIDs)
+	cards, err := s.cardsAt(ctx, q, at, cardIDs)
 	for i, c := range columns {
 		columns[i].Cards = append([]ReplayCard{}, cards[c.ColumnID]...)
 	}

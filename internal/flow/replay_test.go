@@ -59,6 +59,25 @@ func TestReplayShowsAColumnUntilItWasArchived(t *testing.T) {
 	b.agreesWithViews(-9, 0)
 }
 
+func TestReplayTakesFilters(t *testing.T) {
+	b := startBoard(t).endingToday()
+	bug := b.owner.NewLabel(b.Board, "Bug")
+	var bugs []int64
+	for _, history := range []string{"Doing -9", "Doing -8, Done -1", "Doing -7", "Doing -6", "Doing -3"} {
+		b.card(history)
+		bugs = append(bugs, b.card(history))
+		b.owner.Do(fmt.Sprintf("PUT /cards/%d/labels/%d", bugs[len(bugs)-1], bug), nil).OK()
+	}
+	b.do("POST /cards/%d/archive", bugs[2], nil)
+	b.owner.Move(bugs[3], JSON{"column_id": b.owner.NewBoard("Other").Todo})
+
+	then, label := b.dayZero.AddDate(0, 0, -5), fmt.Sprint("label=", bug)
+	testkit.Equal(t, "with the label", shown(b.replay(then, label)), []string{"Doing 4: - | Doing -7 | Doing -8, Done -1 | Doing -9"})
+	testkit.Equal(t, "its last page", shown(b.replay(then, label+"&limit=1&offset=3")), []string{"Doing 4: Doing -9"})
+	testkit.Equal(t, "with no match", shown(b.replay(then, "q=nothing")), nil)
+	b.owner.Do(fmt.Sprintf("GET /boards/%d/replay?label=%d", b.ID, bug+1), nil).Refused(http.StatusUnprocessableEntity, "invalid")
+}
+
 func TestReplayPagesAndHasARange(t *testing.T) {
 	b := startBoard(t).endingToday()
 	for _, history := range []string{"Doing -9", "Doing -8, Done -1", "Doing -7", "Doing -6, Done -2", "Doing -3"} {

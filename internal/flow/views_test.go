@@ -163,7 +163,7 @@ func TestCardOnAnotherBoardLeavesItsVisitsButNotItsText(t *testing.T) {
 	next.expect("visits", "column_name", "ORDER BY entered_at", "Backlog", "Review")
 }
 
-func TestEveryViewReadsOnlyBarriersAndDescribesItself(t *testing.T) {
+func TestEveryViewReadsOnlyKeysAndABarrierAndDescribesItself(t *testing.T) {
 	t.Parallel()
 	sql := testkit.Connect(t, testkit.Database(t))
 	testkit.Equal(t, "faults", testkit.Column[string](sql, `
@@ -171,10 +171,13 @@ func TestEveryViewReadsOnlyBarriersAndDescribesItself(t *testing.T) {
 		WHERE relnamespace = 'analytics'::regnamespace
 		  AND (col_description(c.oid, attnum) IS NULL OR obj_description(c.oid) IS NULL OR (attnum = 1 AND attname <> 'board_id'))`), nil)
 	for _, view := range views(sql) {
+		keys := testkit.Value[string](sql, `
+			SELECT CASE count(*) WHEN 0 THEN 'flow_board_keys' ELSE 'flow_card_keys' END
+			FROM pg_attribute WHERE attrelid = $1::text::regclass AND attname = 'card_id'`, view)
 		testkit.Equal(t, "what "+view+" reads", testkit.Column[string](sql, `
 			SELECT DISTINCT concat(c.relname, c.reloptions) FROM pg_rewrite r
 			JOIN pg_depend d ON d.classid = r.tableoid AND d.objid = r.oid JOIN pg_class c ON c.tableoid = d.refclassid AND c.oid = d.refobjid
 			WHERE r.ev_class = $1::text::regclass AND c.oid <> r.ev_class ORDER BY 1`, view),
-			[]string{"flow_names{security_barrier=true}", strings.Replace(view, "analytics.", "report_", 1) + "{security_barrier=true}"})
+			[]string{keys, strings.Replace(view, "analytics.", "report_", 1) + "{security_barrier=true}"})
 	}
 }

@@ -60,6 +60,7 @@ func revokeDefaultGrants(ctx context.Context, conn *pgx.Conn, names []string, lo
 }
 
 // The type letters are those of pg_default_acl. Anyone may read the analytics views, which decide for themselves what to show.
+// They read analytics_keys with their reader's rights.
 const defaultGrants = `
 	WITH objects (type, kind, identity, name, schema, owner, acl) AS (
 		SELECT CASE relkind WHEN 'S' THEN 'S' ELSE 'r' END, 'TABLE', oid::regclass::text, coalesce((
@@ -78,9 +79,10 @@ const defaultGrants = `
 		CROSS JOIN aclexplode(o.acl) g
 		JOIN pg_default_acl d ON d.defaclrole = o.owner AND d.defaclobjtype::text = o.type AND d.defaclnamespace IN (0, o.schema)
 		JOIN aclexplode(d.defaclacl) given ON (given.grantee, given.privilege_type) = (g.grantee, g.privilege_type)
-		WHERE (n.nspname IN (current_schema(), 'analytics') AND o.name = ANY ($1) OR n.nspname = $2 OR n.nspname = 'analytics' AND o.type = 'n')
+		WHERE (n.nspname IN (current_schema(), 'analytics') AND o.name = ANY ($1) OR n.nspname IN ($2, 'analytics_keys') OR n.nspname = 'analytics' AND o.type = 'n')
 		  AND g.grantee <> o.owner AND pg_has_role(o.owner, 'USAGE')
 		  AND NOT (n.nspname = 'analytics' AND g.grantee = 0 AND g.privilege_type IN ('SELECT', 'USAGE'))
+		  AND NOT (n.nspname = 'analytics_keys' AND g.grantee = 0 AND g.privilege_type = 'SELECT')
 		GROUP BY o.kind, o.identity, g.grantee
 	)
 	SELECT array_agg(DISTINCT role), array_agg(format('REVOKE %s ON %s %s FROM %s CASCADE', privileges, kind, identity, role)) FROM unwanted`

@@ -96,7 +96,7 @@ const ourFunctions = `pg_proc p WHERE pronamespace::regnamespace::text IN ('publ
 func TestMigratedDatabaseAgreesWithTheSourceFiles(t *testing.T) {
 	t.Parallel()
 	sql := testkit.Connect(t, testkit.Database(t))
-	const ourViews = "pg_views WHERE schemaname IN ('public', 'analytics')"
+	const ourViews = "pg_views WHERE schemaname IN ('public', 'analytics', 'analytics_keys')"
 	const definitions = "SELECT pg_get_functiondef(oid) FROM " + ourFunctions +
 		" UNION ALL SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal" +
 		" UNION ALL SELECT viewname || definition FROM " + ourViews + " ORDER BY 1"

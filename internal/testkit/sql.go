@@ -74,6 +74,10 @@ func (s SQL) BrokenInvariants() []string {
 			GROUP BY board_id, card_id HAVING bool_and(left_at IS NOT NULL)
 		) ended USING (board_id, card_id) WHERE e.column_id IS DISTINCT FROM ended.column_id
 		UNION ALL
+		SELECT format('card %s is missing from the analytics keys of board %s, or is left over', card_id, board_id)
+		FROM analytics_keys.card_ids k FULL JOIN (SELECT DISTINCT board_id, card_id FROM memberships) m USING (board_id, card_id)
+		WHERE k.card_id IS NULL OR (board_id, card_id) NOT IN (SELECT board_id, id FROM cards UNION ALL SELECT board_id, card_id FROM departures)
+		UNION ALL
 		SELECT format('card %s was in two columns at once', card_id)
 		FROM (SELECT card_id, left_at, lead(entered_at) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS next FROM memberships) visits
 		WHERE next < coalesce(left_at, 'infinity')
@@ -111,7 +115,7 @@ func (s SQL) RowsRead(query string, tables ...string) int {
 func (s SQL) RowsReadBy(fn func(pgx.Tx) error, tables ...string) (read int) {
 	s.t.Helper()
 	const counted = `SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
-		WHERE relname = ANY ($1) OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = ANY ($1::text[]::regclass[]))`
+		WHERE relname = ANY ($1) OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid IN (SELECT oid FROM pg_class WHERE relname = ANY ($1)))`
 	Check(s.t, pgx.BeginFunc(s.t.Context(), s.Pool, func(tx pgx.Tx) error {
 		var before int
 		Check(s.t, tx.QueryRow(s.t.Context(), counted, tables).Scan(&before))

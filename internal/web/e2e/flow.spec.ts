@@ -212,6 +212,24 @@ test("replay's slider and address agree after a link, Back, and a card opened in
   expect(new URL(page.url()).searchParams.get("moment")).toBe(moment);
 });
 
+test("the filters go along from the board to Flow and Replay, and back", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"] });
+  const { page } = await open(owner, `${board.path}?q=alpha`);
+  const tab = (name: string) => page.getByRole("link", { name, exact: true });
+  await tab("Flow").click();
+  await expect(region(page, "Burn-up")).toContainText("1 card to go");
+  await expect(tab("Flow")).toHaveAttribute("aria-current", "page");
+
+  await tab("Replay").click();
+  const past = region(page, "The board as it stood").getByRole("button");
+  await expect(past).toHaveText([/Alpha/]);
+  await page.getByRole("search", { name: "Filters" }).locator("input").first().fill("beta");
+  await expect(past).toHaveText([/Beta/]);
+
+  await tab("Board").click();
+  await expect(page).toHaveURL(`${board.path}?q=beta`);
+});
+
 test("a board's name and all its tabs show on a small screen", async ({ owner, open }) => {
   const { page } = await open(owner, (await owner.createBoard({ "To do": [] })).path, phone);
   for (const width of [390, 320, 768, 1024]) {

@@ -1,16 +1,18 @@
 import { Link } from "@tanstack/react-router";
+import type { Filters } from "@/api/types";
 
 /** The board's own path begins every other page's, so it alone has to match exactly. */
 const itself = { exact: true, includeSearch: false };
 
-export function BoardTabs({ boardId }: { boardId: number }) {
+/** The filters go along to the pages that apply them. */
+export function BoardTabs({ boardId, filters }: { boardId: number; filters: Filters }) {
   const params = { boardId };
   return (
     <nav className="board-tabs" aria-label="Pages of this board">
-      <Link to="/boards/$boardId" params={params} activeOptions={itself}>
+      <Link to="/boards/$boardId" params={params} search={filters} activeOptions={itself}>
         Board
       </Link>
-      <Link to="/boards/$boardId/flow" params={params}>
+      <Link to="/boards/$boardId/flow" params={params} search={filters}>
         Flow
       </Link>
       <Link to="/boards/$boardId/notes" params={params}>
@@ -19,7 +21,7 @@ export function BoardTabs({ boardId }: { boardId: number }) {
       <Link to="/boards/$boardId/canvases" params={params}>
         Canvases
       </Link>
-      <Link to="/boards/$boardId/replay" params={params}>
+      <Link to="/boards/$boardId/replay" params={params} search={filters}>
         Replay
       </Link>
     </nav>

@@ -1,6 +1,8 @@
 import { Pause, Play } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import type { Board } from "@/api/types";
+import type { ShownView } from "@/api/cache/pending";
+import { hasFilters } from "@/api/cache/view";
+import { filtersOf } from "@/api/filter";
 import { RangePicker } from "@/features/flow/RangePicker";
 import { type RangeSearch, type ReplaySearch, rangeOf } from "@/features/flow/search";
 import { Button } from "@/ui/controls/Button";
@@ -13,7 +15,7 @@ import "@/features/flow/flow.css";
 import "./replay.css";
 
 interface Props {
-  board: Board;
+  view: ShownView;
   search: ReplaySearch;
   onChange(change: ReplaySearch): Promise<void>;
   onOpenCard(id: number): void;
@@ -21,11 +23,13 @@ interface Props {
 
 const limits = { usual: 50, most: 500 };
 
-export function ReplayPage({ board, search, onChange, onOpenCard }: Props) {
+export function ReplayPage({ view, search, onChange, onOpenCard }: Props) {
+  const { board } = view;
   const [moment, setMoment] = useState(search.moment);
   const [playing, setPlaying] = useState(false);
   const [limit, setLimit] = useState(limits.usual);
-  const { query, isBehind } = useReplay(board.id, { ...rangeOf(search, board.today), at: moment, limit });
+  const asked = { ...filtersOf(view.spec), ...rangeOf(search, board.today), at: moment, limit };
+  const { query, isBehind } = useReplay(board.id, asked);
   const replay = query.data;
   const step = replay ? stepOf(replay, moment) : steps;
   const goTo = (step: number) => replay && setMoment(momentOf(replay, step));
@@ -98,6 +102,7 @@ export function ReplayPage({ board, search, onChange, onOpenCard }: Props) {
       <p className="flow-note">
         This is read-only. The order within a column is not recorded, so the latest arrivals come first. Columns have
         today's names and order, and deleted cards are missing.
+        {hasFilters(view.spec) && " The filters judge cards as they are today."}
       </p>
       {query.error ? (
         <ErrorState error={query.error} onRetry={() => query.refetch()} />

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { api } from "@/api/client";
+import type { FlowFilter } from "@/api/flow";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { components } from "@/api/schema.gen";
@@ -11,9 +12,7 @@ export type Replay = components["schemas"]["Replay"];
 export const steps = 240;
 const frameMs = 200;
 
-interface Asked {
-  from: string;
-  to?: string;
+interface Asked extends FlowFilter {
   limit: number;
   /** Without one, the end of the range. */
   at?: string;
