@@ -48,7 +48,7 @@ func checkTarget(ctx context.Context, conn *pgx.Conn, own string, replace bool) 
 }
 
 // filledWithoutUsers are the tables that, like the job queue, get rows even on a server that nobody has an account on.
-var filledWithoutUsers = []string{"schema_migrations", "secrets", "instance_settings", "file_limits", "invitations", "sign_in_failures"}
+var filledWithoutUsers = []string{"schema_migrations", "secrets", "instance_settings", "file_limits", "invitations", "sign_in_failures", "analytics_keys.board_ids"}
 
 func holdsLaneway(ctx context.Context, conn *pgx.Conn) (ours bool, err error) {
 	err = conn.QueryRow(ctx, `
