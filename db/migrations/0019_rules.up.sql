@@ -221,6 +221,47 @@ BEGIN
     RETURN _ids;
 END $$;
 
+-- source: db/functions/flow/analytics_keys.sql
+-- Keeps the ids that the analytics views start from: each board's, and those of the cards that are or were on it.
+-- A move within a board fires none of these triggers.
+CREATE OR REPLACE FUNCTION follow_board_id() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        INSERT INTO analytics_keys.board_ids VALUES (NEW.id);
+    ELSE
+        DELETE FROM analytics_keys.board_ids WHERE board_id = OLD.id;
+        DELETE FROM analytics_keys.card_ids WHERE board_id = OLD.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_id AFTER INSERT OR DELETE ON boards FOR EACH ROW EXECUTE FUNCTION follow_board_id();
+
+CREATE OR REPLACE FUNCTION follow_card_ids() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _card_ids bigint[];
+BEGIN
+    IF TG_TABLE_NAME = 'departures' THEN -- an import's card that had left
+        INSERT INTO analytics_keys.card_ids SELECT board_id, card_id FROM new_rows ON CONFLICT DO NOTHING;
+    ELSIF TG_OP = 'INSERT' THEN
+        INSERT INTO analytics_keys.card_ids SELECT board_id, id FROM new_rows;
+    ELSIF TG_OP = 'UPDATE' THEN
+        INSERT INTO analytics_keys.card_ids VALUES (NEW.board_id, NEW.id) ON CONFLICT DO NOTHING;
+    ELSE
+        FOR _board_id, _card_ids IN SELECT board_id, array_agg(id) FROM old_rows GROUP BY board_id LOOP
+            DELETE FROM analytics_keys.card_ids WHERE card_id = ANY (_card_ids) AND board_id + 0 = _board_id; -- + 0 keeps to the card's index
+        END LOOP;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER add_ids AFTER INSERT ON departures REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_card_ids();
+CREATE OR REPLACE TRIGGER add_ids AFTER INSERT ON cards REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_card_ids();
+CREATE OR REPLACE TRIGGER follow_id AFTER UPDATE OF board_id ON cards
+    FOR EACH ROW WHEN (OLD.board_id <> NEW.board_id) EXECUTE FUNCTION follow_card_ids();
+CREATE OR REPLACE TRIGGER delete_ids AFTER DELETE ON cards REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION follow_card_ids();
+
 -- source: db/functions/realtime/announce.sql
 -- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
 -- again. The first call for a board in a transaction raises its revision, and that update queues the one
@@ -11338,11 +11379,12 @@ SELECT f.id, f.board_id, f.name, f.type, f.on_face,
 FROM custom_fields f WHERE f.removed_at IS NULL;
 
 -- source: db/views/flow_access.sql
--- The ids of the boards that the current role may see: all of them for an owner, and its user's for an analyst.
+-- The boards that the current role may see: all of them for an owner, and its user's for an analyst.
 CREATE OR REPLACE VIEW flow_access AS
 SELECT id FROM boards
-WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
-   OR id IN (SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text);
+WHERE deleted_at IS NULL AND (
+    has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
+    OR id IN (SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text));
 
 -- source: db/views/flow_active_visits.sql
 -- Visits to todo and doing columns. Archiving a column ends those in it. Look them up by board_id and card_id.
@@ -11352,36 +11394,66 @@ SELECT m.board_id, m.card_id, c.kind, c.waiting, m.entered_at,
 FROM memberships m CROSS JOIN LATERAL (SELECT kind, waiting, archived_at FROM columns WHERE id = m.column_id OFFSET 0) c
 WHERE c.kind IN ('todo', 'doing');
 
+-- source: db/views/flow_board_keys.sql
+-- Where each view in the schema analytics starts: from the ids of the reader's boards, or of their cards. A join's condition
+-- never enters a security barrier, but it can use an index on these. Each view then looks up its report_ view, which is
+-- a barrier, for only the rows that are left. ORDER BY keeps that a lookup, yet lets plain filters in, which OFFSET 0 would not.
+--
+-- A reader's filters do run on the ids, so row security hides the others first. Policies run with the reader's rights.
+CREATE OR REPLACE VIEW analytics_keys.visible_boards WITH (security_barrier) AS SELECT id FROM flow_access;
+GRANT SELECT (id) ON analytics_keys.visible_boards TO PUBLIC;
+
+-- With IN, the planner would count the cost of the whole list at each lookup, and read every id instead.
+DROP POLICY IF EXISTS visible ON analytics_keys.board_ids;
+CREATE POLICY visible ON analytics_keys.board_ids FOR SELECT USING ((SELECT id FROM analytics_keys.visible_boards WHERE id = board_id) IS NOT NULL);
+DROP POLICY IF EXISTS visible ON analytics_keys.card_ids;
+CREATE POLICY visible ON analytics_keys.card_ids FOR SELECT USING ((SELECT id FROM analytics_keys.visible_boards WHERE id = board_id) IS NOT NULL);
+
+-- Any other view would read the tables as their owner, to whom the policies do not apply.
+CREATE OR REPLACE VIEW analytics_keys.readers_boards WITH (security_invoker) AS SELECT board_id FROM analytics_keys.board_ids;
+CREATE OR REPLACE VIEW analytics_keys.readers_cards WITH (security_invoker) AS SELECT board_id, card_id FROM analytics_keys.card_ids;
+
+-- The name is a subquery, so that the planner has one table less to order. The outer join, which the WHERE undoes, has
+-- it read once for each board and not for each row. The WHERE also guards against a reader that bypasses row security.
+-- The planner takes any such array for ten boards, and a filter then leaves one, so lookups always look worth it.
+CREATE OR REPLACE VIEW flow_board_keys AS
+SELECT b.board_id, b.board_name
+FROM (SELECT) one
+LEFT JOIN (SELECT board_id, (SELECT name FROM boards WHERE id = board_id)::text AS board_name FROM analytics_keys.readers_boards) b ON true
+WHERE b.board_id = ANY (ARRAY(SELECT id FROM flow_access));
+
+-- With =, a reader's board_id would reach the cards' index, where EXPLAIN would count a hidden board's cards.
+CREATE OR REPLACE VIEW flow_card_keys AS
+SELECT b.board_id, b.board_name, c.card_id
+FROM flow_board_keys b JOIN analytics_keys.readers_cards c ON c.board_id BETWEEN b.board_id AND b.board_id;
+
+-- source: db/views/flow_board_stages.sql
+-- A board's stages, each a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
+-- It is looked up once for each card, so it reads the columns in one pass.
+CREATE OR REPLACE VIEW flow_board_stages AS
+SELECT c.board_id, array_agg(id ORDER BY kind, position, id) FILTER (WHERE kind <> 'dropped') AS stage_ids,
+       array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+       1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
+       1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
+       -- A restored copy has these cards' visits, which must not count twice.
+       ARRAY(SELECT card_id FROM departures WHERE board_id = c.board_id AND replaced)::bigint[] AS replaced_ids,
+       -- Deleted columns whose cards are not all gone yet, and must not count.
+       array_agg(id) FILTER (WHERE deleted_at IS NOT NULL AND (SELECT cards FROM column_counts WHERE column_id = id) > 0) AS purging_ids
+FROM columns c
+GROUP BY c.board_id;
+
 -- source: db/views/flow_boards.sql
--- The boards that the current role may see, with their stages. The flow_ views define the metrics for analysts,
--- and the report_ files publish them in the schema analytics. All of them start here, and reach
--- other tables only by a lookup from these rows. So one board costs the same in a database of
--- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
--- OFFSET 0 is what keeps the planner from turning such a lookup into a join. Text comes out as an
+-- The flow_ views define the metrics for analysts, and the report_ files publish them in the schema analytics. They check
+-- no access: each is looked up for a row of flow_board_keys, and reaches other tables only by further lookups. So one board
+-- costs the same in a database of any size, and no filter of a reader's meets a hidden row here, even to be counted
+-- by EXPLAIN. OFFSET 0 is what keeps the planner from turning such a lookup into a join. Text comes out as an
 -- expression, or a plan's estimates would tell which values the table's statistics hold.
 --
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
-SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
-       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids,
-       stages.purging_ids
-FROM flow_access visible
-CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id AND deleted_at IS NULL OFFSET 0) b
-CROSS JOIN LATERAL (
-    -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
-    SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
-           array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
-           -- Deleted columns whose cards are not all gone yet, and must not count.
-           (SELECT array_agg(id) FROM columns
-            WHERE board_id = visible.id AND deleted_at IS NOT NULL AND (SELECT cards FROM column_counts WHERE column_id = id) > 0) AS purging_ids,
-           1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
-           1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
-           -- A restored copy has these cards' visits, which must not count twice.
-           ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
-    FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
-) stages
--- A connection can narrow every view at once, which also reaches joins that a filter cannot pass.
-WHERE coalesce(visible.id = ANY (string_to_array(nullif(current_setting('laneway.boards', true), ''), ',')::bigint[]), true);
+SELECT b.id AS board_id, b.name || '' AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
+       b.archived_at, s.stage_ids, s.archived_ids, s.first_doing, s.first_done
+FROM boards b LEFT JOIN LATERAL (SELECT * FROM flow_board_stages WHERE board_id = b.id OFFSET 0) s ON true;
 
 -- source: db/views/flow_extents.sql
 -- When a card first came to a board and, if it is no longer there, when it last left. Look it up by board_id and card_id.
@@ -11450,6 +11522,11 @@ CREATE OR REPLACE VIEW flow_left AS
 SELECT d.board_id, d.card_id, d.label_ids, d.assignee_ids, d.old_assignees
 FROM departures d WHERE (SELECT board_id FROM cards WHERE id = d.card_id) IS DISTINCT FROM d.board_id;
 
+-- source: db/views/flow_many.sql
+-- One row, which the planner takes for a thousand. If it thought that a board has few people or columns,
+-- it would work out a view that is joined to them once for each.
+CREATE OR REPLACE VIEW flow_many AS SELECT FROM generate_series(1, (SELECT 1));
+
 -- source: db/views/flow_moves.sql
 -- Each visit, judged by what the card did afterwards on the same board. internal/flow/history.go does the same for the app.
 --   recency  1 for the card's latest visit.
@@ -11468,8 +11545,8 @@ SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.re
             WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
             ELSE 'waiting'
        END AS state,
-       v.entry_unknown
-FROM flow_boards b
+       v.entry_unknown, b.first_doing, b.first_done
+FROM flow_board_stages b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, history_missing, entry_unknown, stage,
            row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,
@@ -11483,14 +11560,6 @@ CROSS JOIN LATERAL (
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
 ) v;
 
--- source: db/views/flow_names.sql
--- Where each view in the schema analytics starts. Its report_ view is a barrier, which a join's condition cannot pass, so
--- it is looked up for one of these rows at a time. The planner can then join these first, and skip the boards that
--- a filter on another view rules out. ORDER BY keeps that a lookup, yet lets plain filters in, which OFFSET 0 would not.
--- Both sides are barriers, so the public view must read nothing else.
-CREATE OR REPLACE VIEW flow_names WITH (security_barrier) AS
-SELECT board_id, board_name FROM flow_boards;
-
 -- source: db/views/flow_outcomes.sql
 -- When each card started and finished on each board that it has been on. Days are calendar days
 -- in the board's time zone, and both ends count.
@@ -11501,22 +11570,22 @@ SELECT b.board_id, b.board_name, b.time_zone, o.card_id, o.column_id, o.state, o
        ((o.finished_at AT TIME ZONE b.time_zone)::date - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS cycle_days,
        (b.today - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS age_days,
        o.never_started::boolean AS never_started
-FROM flow_boards b
+FROM (SELECT id AS board_id, name || '' AS board_name, time_zone, (now() AT TIME ZONE time_zone)::date AS today FROM boards) b
 CROSS JOIN LATERAL (
-    SELECT card_id, state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
+    SELECT card_id, min(state) AS state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
            -- A gap in imported history hides the start, unless the card was seen waiting after the gap.
-           CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
-                THEN min(entered_at) FILTER (WHERE reached >= b.first_doing AND reached < b.first_done)
+           CASE WHEN max(recency) FILTER (WHERE reached >= first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
+                THEN min(entered_at) FILTER (WHERE reached >= first_doing AND reached < first_done)
            END AS started_at,
            -- No visit to a doing column stands, and no gap could hide one.
-           count(*) FILTER (WHERE b.first_doing < b.first_done AND (reached >= b.first_doing AND reached < b.first_done OR history_missing AND begun)) = 0
+           count(*) FILTER (WHERE first_doing < first_done AND (reached >= first_doing AND reached < first_done OR history_missing AND begun)) = 0
                AS never_started,
            -- A finish that an import could not date belongs to no day.
-           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= b.first_done)
-                THEN min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished')
+           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= first_done)
+                THEN min(entered_at) FILTER (WHERE reached >= first_done AND state = 'finished')
            END AS finished_at
     FROM flow_moves WHERE board_id = b.board_id
-    GROUP BY card_id, state
+    GROUP BY card_id
 ) o;
 
 -- source: db/views/flow_progress.sql
@@ -11611,16 +11680,15 @@ LEFT JOIN LATERAL (
 -- source: db/views/flow_visits.sql
 -- A gap in imported history blurs the end of the visit before it, and the start of the one after.
 CREATE OR REPLACE VIEW flow_visits AS
-SELECT b.board_id, b.board_name, v.card_id, v.column_id, v.entered_at, v.left_at, v.estimated,
-       greatest(0, date_part('epoch', coalesce(v.left_at, now()) - v.entered_at))::double precision AS seconds
-FROM flow_boards b
+SELECT b.board_id, (SELECT name FROM boards WHERE id = b.board_id)::text AS board_name, v.card_id, v.column_id, v.entered_at, v.left_at,
+       v.estimated, greatest(0, date_part('epoch', coalesce(v.left_at, now()) - v.entered_at))::double precision AS seconds
+FROM flow_board_stages b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, left_at,
            history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
     FROM memberships m WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
       AND (b.purging_ids IS NULL OR
            (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
-    OFFSET 0
 ) v;
 
 -- source: db/views/flow_work.sql
@@ -11742,15 +11810,19 @@ WHERE a.removed_at IS NULL AND a.taken_card_id IS NULL AND (a.drafted_at IS NULL
 
 -- source: db/views/report_aging.sql
 CREATE OR REPLACE VIEW report_aging WITH (security_barrier) AS
-SELECT o.board_id, o.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
+SELECT m.board_id, m.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name,
        o.started_at::timestamptz AS started_at, o.started_on, o.age_days
-FROM flow_titled o
+FROM (
+    -- This spares reading the history of most cards.
+    SELECT card_id, (SELECT board_id FROM columns WHERE id = column_id AND kind = 'doing')::bigint AS board_id FROM memberships WHERE left_at IS NULL
+) m
+CROSS JOIN LATERAL (SELECT * FROM flow_titled WHERE board_id = m.board_id AND card_id = m.card_id OFFSET 0) o
 WHERE o.state = 'in_progress';
 
 CREATE OR REPLACE VIEW analytics.aging AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.column_id, r.column_name, r.started_at, r.started_on, r.age_days
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_aging WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.column_id, r.column_name, r.started_at, r.started_on, r.age_days
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_aging WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.aging IS 'A card in progress: in a doing column, with neither card nor column archived.';
 COMMENT ON COLUMN analytics.aging.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11789,8 +11861,8 @@ CROSS JOIN LATERAL (
 ) d;
 
 CREATE OR REPLACE VIEW analytics.arrivals AS
-SELECT b.board_id, b.board_name, r.day, r.arrived, r.started, r.finished, r.abandoned
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_arrivals WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.arrived, r.started, r.finished, r.abandoned
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_arrivals WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.arrivals IS 'A day from the board''s first card to today, with the cards that came and went. A card counts at most once in each column.';
 COMMENT ON COLUMN analytics.arrivals.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11808,8 +11880,12 @@ FROM flow_titled o
 CROSS JOIN LATERAL (SELECT * FROM flow_holds WHERE board_id = o.board_id AND card_id = o.card_id OFFSET 0) h;
 
 CREATE OR REPLACE VIEW analytics.blocked_periods AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.began_at, r.ended_at, r.seconds, r.reason, r.marked, r.had_blockers, r.estimated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_blocked_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.began_at, r.ended_at, r.seconds, r.reason, r.marked, r.had_blockers, r.estimated
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_blocked_periods WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.blocked_periods IS 'An unbroken time in which a card in a todo or doing column was marked as blocked, or had an open blocker.';
 COMMENT ON COLUMN analytics.blocked_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11831,8 +11907,8 @@ SELECT b.board_id, b.time_zone,
 FROM flow_boards b;
 
 CREATE OR REPLACE VIEW analytics.boards AS
-SELECT b.board_id, b.board_name, r.time_zone, r.first_day, r.today, r.archived_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.time_zone, r.first_day, r.today, r.archived_at
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.boards IS 'A board that this login may see.';
 COMMENT ON COLUMN analytics.boards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11881,12 +11957,12 @@ LEFT JOIN LATERAL (
 ) c ON true;
 
 CREATE OR REPLACE VIEW analytics.cards AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.state, r.column_id, r.column_name, r.estimate, r.labels, r.assignees,
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.state, r.column_id, r.column_name, r.estimate, r.labels, r.assignees,
        r.priority, r.key, r.label_ids, r.assignee_ids, r.old_assignees, r.old_key, r.description, r.start_date, r.due_date, r.overdue,
        r.blocked, r.blocked_reason, r.open_blockers, r.parent_id, r.parent_key, r.parent_title, r.share, r.progress, r.tasks_done,
        r.tasks_total, r.comment_count, r.attachment_count, r.created_at, r.created_by, r.created_by_name, r.updated_at, r.archived_at,
        r.started_at, r.finished_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board. Once it has left, only its history, labels and assignees remain, and the rest is null.';
 COMMENT ON COLUMN analytics.cards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11957,8 +12033,8 @@ CROSS JOIN LATERAL (
 WHERE NOT c.names_card OR coalesce(c.old_id, c.new_id) IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.changes AS
-SELECT b.board_id, b.board_name, r.card_id, r.field, r.old_value, r.new_value, r.changed_at, r.old_id, r.new_id, r.actor_id, r.actor_name
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_changes WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field, r.old_value, r.new_value, r.changed_at, r.old_id, r.new_id, r.actor_id, r.actor_name
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_changes WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.changes IS 'A change to a card''s field, made while it was on the board. Moves are in visits.';
 COMMENT ON COLUMN analytics.changes.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -11978,11 +12054,12 @@ CREATE OR REPLACE VIEW report_columns WITH (security_barrier) AS
 SELECT b.board_id, c.id AS column_id, c.name::text AS column_name, c.kind::text AS kind,
        array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at, c.waiting, c.wip_limit::integer AS wip_limit
 FROM flow_boards b
-CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at, waiting, wip_limit FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at, waiting, wip_limit FROM columns WHERE board_id = b.board_id OFFSET 0) c
+CROSS JOIN flow_many;
 
 CREATE OR REPLACE VIEW analytics.columns AS
-SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.archived_at, r.deleted_at, r.waiting, r.wip_limit
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_columns WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.column_id, r.column_name, r.kind, r.stage, r.archived_at, r.deleted_at, r.waiting, r.wip_limit
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_columns WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
 COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12015,8 +12092,8 @@ CROSS JOIN LATERAL (
 ) f;
 
 CREATE OR REPLACE VIEW analytics.cumulative_flow AS
-SELECT b.board_id, b.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
 COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12040,8 +12117,8 @@ CROSS JOIN LATERAL (
 ) s;
 
 CREATE OR REPLACE VIEW analytics.cycle_time_summary AS
-SELECT b.board_id, b.board_name, r.cards, r.p50_days, r.p85_days, r.p95_days
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_time_summary WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.cards, r.p50_days, r.p85_days, r.p95_days
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_cycle_time_summary WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';
 COMMENT ON COLUMN analytics.cycle_time_summary.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12075,9 +12152,9 @@ FROM (
 WHERE o.finished_at IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.cycle_times AS
-SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.started_at, r.finished_at, r.started_on, r.finished_on, r.cycle_days,
+SELECT k.board_id, k.board_name, k.card_id, r.number, r.title, r.started_at, r.finished_at, r.started_on, r.finished_on, r.cycle_days,
        r.cycle_seconds, r.lead_days, r.lead_estimated, r.never_started, r.flow_efficiency, r.due_date, r.met_due_date
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_times WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_cycle_times WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12107,8 +12184,8 @@ CROSS JOIN LATERAL (SELECT kind, other_id, blocking FROM card_links WHERE card_i
 CROSS JOIN LATERAL (SELECT card_id, board_id, key, title FROM flow_relatives WHERE card_id = l.other_id OFFSET 0) other;
 
 CREATE OR REPLACE VIEW analytics.dependencies AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.kind, r.other_id, r.other_board_id, r.other_key, r.other_title, r.blocking
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_dependencies WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.kind, r.other_id, r.other_board_id, r.other_key, r.other_title, r.blocking
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_dependencies WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.dependencies IS 'A link from a card to another that this login may see. Two related cards have one row, under either.';
 COMMENT ON COLUMN analytics.dependencies.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12143,8 +12220,12 @@ CROSS JOIN LATERAL (
 WHERE v.value IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.field_values AS
-SELECT b.board_id, b.board_name, r.card_id, r.field_id, r.field_name, r.type, r.value, r.number_value, r.date_value
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_field_values WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field_id, r.field_name, r.type, r.value, r.number_value, r.date_value
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_field_values WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.field_values IS 'A card''s value of a custom field today. Each chosen option has a row of its own.';
 COMMENT ON COLUMN analytics.field_values.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12165,11 +12246,12 @@ FROM flow_boards b
 CROSS JOIN LATERAL (SELECT user_id, role FROM members WHERE board_id = b.board_id OFFSET 0) m
 CROSS JOIN LATERAL (
     SELECT name || '' AS name, handle || '' AS handle, is_guest, deactivated_at IS NOT NULL AS deactivated FROM users WHERE id = m.user_id OFFSET 0
-) u;
+) u
+CROSS JOIN flow_many;
 
 CREATE OR REPLACE VIEW analytics.people AS
-SELECT b.board_id, b.board_name, r.user_id, r.name, r.handle, r.role, r.is_guest, r.deactivated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_people WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.user_id, r.name, r.handle, r.role, r.is_guest, r.deactivated
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_people WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.people IS 'A member of the board, directly or through a team.';
 COMMENT ON COLUMN analytics.people.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12183,16 +12265,15 @@ COMMENT ON COLUMN analytics.people.deactivated IS 'The account is deactivated.';
 
 -- source: db/views/report_progress.sql
 CREATE OR REPLACE VIEW report_progress WITH (security_barrier) AS
-SELECT c.board_id, c.card_id, c.key, c.title, c.state, c.parent_id, c.due_date, c.progress,
+SELECT c.board_id, r.card_id, c.key, c.title, c.state, c.parent_id, c.due_date, c.progress,
        r.children AS child_count, r.counted AS children_total, r.done AS children_done, r.size_weight AS estimate_total
-FROM report_cards c
-CROSS JOIN LATERAL (SELECT children, counted, done, size_weight FROM rollups WHERE card_id = c.card_id AND children > 0 OFFSET 0) r
-WHERE c.number IS NOT NULL;
+FROM rollups r CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE card_id = r.card_id ORDER BY board_id) c
+WHERE r.children > 0 AND c.number IS NOT NULL;
 
 CREATE OR REPLACE VIEW analytics.progress AS
-SELECT b.board_id, b.board_name, r.card_id, r.key, r.title, r.state, r.parent_id, r.due_date, r.progress, r.child_count, r.children_total,
+SELECT k.board_id, k.board_name, k.card_id, r.key, r.title, r.state, r.parent_id, r.due_date, r.progress, r.child_count, r.children_total,
        r.children_done, r.estimate_total
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_progress WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.progress IS 'A card that has children, such as an epic. As in the app, its figures count children on every board.';
 COMMENT ON COLUMN analytics.progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12225,9 +12306,9 @@ CROSS JOIN LATERAL (
 WHERE m.stage < m.from_stage AND m.from_stage >= b.first_doing AND m.stage < b.first_done;
 
 CREATE OR REPLACE VIEW analytics.rework AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.from_column_id, r.from_column_name, r.to_column_id, r.to_column_name, r.moved_at,
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.from_column_id, r.from_column_name, r.to_column_id, r.to_column_name, r.moved_at,
        r.moved_on, r.reopened
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_rework WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_rework WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.rework IS 'A move back to an earlier stage. Moves among todo columns, or among done columns, are not rework.';
 COMMENT ON COLUMN analytics.rework.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12252,9 +12333,9 @@ SELECT s.board_id, s.card_id,
 FROM flow_stages s;
 
 CREATE OR REPLACE VIEW analytics.stage_dates AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
        r.history_missing
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = b.board_id ORDER BY board_id) r;
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
 COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12276,11 +12357,12 @@ SELECT b.board_id, g.team_id, (SELECT name FROM teams WHERE id = g.team_id)::tex
        ARRAY(SELECT user_id FROM team_members WHERE team_id = g.team_id ORDER BY 1)::bigint[] AS user_ids
 FROM flow_boards b
 CROSS JOIN LATERAL (SELECT team_id, role FROM team_grants WHERE board_id = b.board_id OFFSET 0) g
+CROSS JOIN flow_many
 WHERE NOT EXISTS (SELECT FROM analysts a JOIN users u ON u.id = a.user_id WHERE a.login = current_user::text AND u.is_guest);
 
 CREATE OR REPLACE VIEW analytics.teams AS
-SELECT b.board_id, b.board_name, r.team_id, r.team_name, r.role, r.user_ids
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_teams WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.team_id, r.team_name, r.role, r.user_ids
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_teams WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.teams IS 'A team that has a role on the board. A guest''s login sees none.';
 COMMENT ON COLUMN analytics.teams.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12305,8 +12387,8 @@ CROSS JOIN LATERAL (
 ) t;
 
 CREATE OR REPLACE VIEW analytics.throughput AS
-SELECT b.board_id, b.board_name, r.day, r.finished
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.finished
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.throughput IS 'A day from the board''s first card to today, days on which nothing finished included.';
 COMMENT ON COLUMN analytics.throughput.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12336,8 +12418,8 @@ CROSS JOIN LATERAL (
 ) t;
 
 CREATE OR REPLACE VIEW analytics.time_in_column AS
-SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.time_in_column IS 'How long cards stay in a column. A card''s time is the sum of its visits, one that goes on included.';
 COMMENT ON COLUMN analytics.time_in_column.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12370,8 +12452,12 @@ CROSS JOIN LATERAL (
 ) p;
 
 CREATE OR REPLACE VIEW analytics.value_periods AS
-SELECT b.board_id, b.board_name, r.card_id, r.field, r.value, r.value_id, r.began_at, r.ended_at
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_value_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.field, r.value, r.value_id, r.began_at, r.ended_at
+FROM flow_card_keys k CROSS JOIN LATERAL (
+    SELECT * FROM report_value_periods WHERE board_id = k.board_id AND card_id = k.card_id
+      AND card_id + 0 = k.card_id -- or the planner would expect hundreds of rows for each card
+    ORDER BY board_id
+) r;
 
 COMMENT ON VIEW analytics.value_periods IS 'A time in which a card had an assignee, a label, or one value of a field.';
 COMMENT ON COLUMN analytics.value_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12393,8 +12479,8 @@ SELECT v.board_id, v.card_id,
 FROM flow_visits v;
 
 CREATE OR REPLACE VIEW analytics.visits AS
-SELECT b.board_id, b.board_name, r.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, k.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
+FROM flow_card_keys k CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = k.board_id AND card_id = k.card_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
 COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -12431,8 +12517,8 @@ CROSS JOIN LATERAL (
 ) d;
 
 CREATE OR REPLACE VIEW analytics.work_in_progress AS
-SELECT b.board_id, b.board_name, r.day, r.cards, r.waiting
-FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_work_in_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+SELECT k.board_id, k.board_name, r.day, r.cards, r.waiting
+FROM flow_board_keys k CROSS JOIN LATERAL (SELECT * FROM report_work_in_progress WHERE board_id = k.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.work_in_progress IS 'A day from the board''s first card to today, with where cards really were, whatever became of them later.';
 COMMENT ON COLUMN analytics.work_in_progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';

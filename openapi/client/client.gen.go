@@ -4508,6 +4508,126 @@ func (e ListBoardCardsParamsState) Valid() bool {
 	}
 }
 
+// Defines values for GetReplayParamsDue.
+const (
+	GetReplayParamsDueAny     GetReplayParamsDue = "any"
+	GetReplayParamsDueNone    GetReplayParamsDue = "none"
+	GetReplayParamsDueOverdue GetReplayParamsDue = "overdue"
+	GetReplayParamsDueToday   GetReplayParamsDue = "today"
+	GetReplayParamsDueWeek    GetReplayParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetReplayParamsDue enum.
+func (e GetReplayParamsDue) Valid() bool {
+	switch e {
+	case GetReplayParamsDueAny:
+		return true
+	case GetReplayParamsDueNone:
+		return true
+	case GetReplayParamsDueOverdue:
+		return true
+	case GetReplayParamsDueToday:
+		return true
+	case GetReplayParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetReplayParamsStart.
+const (
+	GetReplayParamsStartAny    GetReplayParamsStart = "any"
+	GetReplayParamsStartFuture GetReplayParamsStart = "future"
+	GetReplayParamsStartNone   GetReplayParamsStart = "none"
+	GetReplayParamsStartPast   GetReplayParamsStart = "past"
+	GetReplayParamsStartToday  GetReplayParamsStart = "today"
+	GetReplayParamsStartWeek   GetReplayParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetReplayParamsStart enum.
+func (e GetReplayParamsStart) Valid() bool {
+	switch e {
+	case GetReplayParamsStartAny:
+		return true
+	case GetReplayParamsStartFuture:
+		return true
+	case GetReplayParamsStartNone:
+		return true
+	case GetReplayParamsStartPast:
+		return true
+	case GetReplayParamsStartToday:
+		return true
+	case GetReplayParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetReplayParamsPriority.
+const (
+	GetReplayParamsPriorityHigh   GetReplayParamsPriority = "high"
+	GetReplayParamsPriorityLow    GetReplayParamsPriority = "low"
+	GetReplayParamsPriorityMedium GetReplayParamsPriority = "medium"
+	GetReplayParamsPriorityNone   GetReplayParamsPriority = "none"
+	GetReplayParamsPriorityUrgent GetReplayParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the GetReplayParamsPriority enum.
+func (e GetReplayParamsPriority) Valid() bool {
+	switch e {
+	case GetReplayParamsPriorityHigh:
+		return true
+	case GetReplayParamsPriorityLow:
+		return true
+	case GetReplayParamsPriorityMedium:
+		return true
+	case GetReplayParamsPriorityNone:
+		return true
+	case GetReplayParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetReplayParamsBlocked.
+const (
+	GetReplayParamsBlockedFalse GetReplayParamsBlocked = "false"
+	GetReplayParamsBlockedTrue  GetReplayParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the GetReplayParamsBlocked enum.
+func (e GetReplayParamsBlocked) Valid() bool {
+	switch e {
+	case GetReplayParamsBlockedFalse:
+		return true
+	case GetReplayParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetReplayParamsState.
+const (
+	GetReplayParamsStateFinished GetReplayParamsState = "finished"
+	GetReplayParamsStateOpen     GetReplayParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the GetReplayParamsState enum.
+func (e GetReplayParamsState) Valid() bool {
+	switch e {
+	case GetReplayParamsStateFinished:
+		return true
+	case GetReplayParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for PreviewScheduleParamsFrequency.
 const (
 	PreviewScheduleParamsFrequencyAfterDone PreviewScheduleParamsFrequency = "after_done"
@@ -9643,7 +9763,7 @@ type Overview struct {
 	// Blocked Cards that are blocked now, longest first; at most 100
 	Blocked []OverviewHeld `json:"blocked"`
 
-	// Boards By name; at most 50
+	// Boards By name; at most 1,000
 	Boards []OverviewBoard `json:"boards"`
 
 	// Days The last 90 days, less any before the first card
@@ -10197,7 +10317,7 @@ type ReplayColumn struct {
 	Cards    []ReplayCard `json:"cards"`
 	ColumnID int64        `json:"column_id"`
 
-	// Count All the cards that were in it
+	// Count All the cards that were in it, and pass the filters
 	Count int64            `json:"count"`
 	Kind  ReplayColumnKind `json:"kind"`
 
@@ -12217,6 +12337,48 @@ type GetReplayParams struct {
 	// To The last day; by default, today
 	To *openapi_types.Date `form:"to,omitempty" json:"to,omitempty"`
 
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *GetReplayParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *GetReplayParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]GetReplayParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *GetReplayParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *GetReplayParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
+
 	// At Any moment, in the range or not; by default, the end of the range. One in the future stands for now.
 	At *time.Time `form:"at,omitempty" json:"at,omitempty"`
 
@@ -12226,6 +12388,21 @@ type GetReplayParams struct {
 	// Offset How many to pass over in each column
 	Offset *int32 `form:"offset,omitempty" json:"offset,omitempty"`
 }
+
+// GetReplayParamsDue defines parameters for GetReplay.
+type GetReplayParamsDue string
+
+// GetReplayParamsStart defines parameters for GetReplay.
+type GetReplayParamsStart string
+
+// GetReplayParamsPriority defines parameters for GetReplay.
+type GetReplayParamsPriority string
+
+// GetReplayParamsBlocked defines parameters for GetReplay.
+type GetReplayParamsBlocked string
+
+// GetReplayParamsState defines parameters for GetReplay.
+type GetReplayParamsState string
 
 // CreateRuleParams defines parameters for CreateRule.
 type CreateRuleParams struct {
@@ -14140,7 +14317,7 @@ type ClientInterface interface {
 
 	// GetReplay Get a board as it stood at a past moment
 	//
-	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. Filters judge cards as they are today, as for the board's flow.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
 	GetReplay(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -18042,7 +18219,7 @@ func (c *Client) ListRemovedFields(ctx context.Context, id int64, reqEditors ...
 
 // GetReplay Get a board as it stood at a past moment
 //
-// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. Filters judge cards as they are today, as for the board's flow.
 //
 // Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
 func (c *Client) GetReplay(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -28336,6 +28513,174 @@ func NewGetReplayRequest(server string, id int64, params *GetReplayParams) (*htt
 		if params.To != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -39343,7 +39688,7 @@ type ClientWithResponsesInterface interface {
 
 	// GetReplayWithResponse Get a board as it stood at a past moment
 	//
-	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. Filters judge cards as they are today, as for the board's flow.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -68609,7 +68954,7 @@ func (c *ClientWithResponses) ListRemovedFieldsWithResponse(ctx context.Context,
 
 // GetReplayWithResponse Get a board as it stood at a past moment
 //
-// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. Filters judge cards as they are today, as for the board's flow.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -223,11 +223,11 @@ test("the filters go along from the board to Flow and Replay, and back", async (
   await tab("Replay").click();
   const past = region(page, "The board as it stood").getByRole("button");
   await expect(past).toHaveText([/Alpha/]);
-  await page.getByRole("search", { name: "Filters" }).locator("input").first().fill("beta");
+  await page.getByLabel("Filter cards").fill("beta");
   await expect(past).toHaveText([/Beta/]);
 
   await tab("Board").click();
-  await expect(page).toHaveURL(`${board.path}?q=beta`);
+  await expect(page).toHaveURL(/\/boards\/\d+\?q=beta$/);
 });
 
 test("a board's name and all its tabs show on a small screen", async ({ owner, open }) => {

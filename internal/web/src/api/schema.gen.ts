@@ -1381,7 +1381,7 @@ export interface paths {
         };
         /**
          * Get a board as it stood at a past moment
-         * @description Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+         * @description Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it. Filters judge cards as they are today, as for the board's flow.
          */
         get: operations["getReplay"];
         put?: never;
@@ -8896,7 +8896,7 @@ export interface components {
             aging: components["schemas"]["OverviewAging"][];
             /** @description Cards that are blocked now, longest first; at most 100 */
             blocked: components["schemas"]["OverviewHeld"][];
-            /** @description By name; at most 50 */
+            /** @description By name; at most 1,000 */
             boards: components["schemas"]["OverviewBoard"][];
             /** @description The last 90 days, less any before the first card */
             days: string[];
@@ -9451,7 +9451,7 @@ export interface components {
             column_id: number;
             /**
              * Format: int64
-             * @description All the cards that were in it
+             * @description All the cards that were in it, and pass the filters
              */
             count: number;
             /** @enum {string} */
@@ -24540,6 +24540,34 @@ export interface operations {
                 from?: string;
                 /** @description The last day; by default, today */
                 to?: string;
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
                 /** @description Any moment, in the range or not; by default, the end of the range. One in the future stands for now. */
                 at?: string;
                 /** @description The most cards to list in each column */
