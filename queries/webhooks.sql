@@ -30,8 +30,10 @@ WHERE c.rev <= coalesce(w.paused_rev, b.rev)
 SELECT w.id FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id
 WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND NOT w.paused;
 
--- name: WebhookWake :exec
-SELECT wake_webhook(@webhook_id, now());
+-- A webhook that is behind will be found again, and needs no job.
+-- name: WebhookHandOver :exec
+SELECT wake_webhook(c.webhook_id, now()) FROM record_cursors c JOIN boards b ON b.id = c.board_id
+WHERE c.webhook_id = @webhook_id::bigint AND c.rev > b.rev;
 
 -- name: WebhookAdvance :one
 SELECT advance_webhook(@webhook_id)::boolean;

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -91,8 +92,8 @@ func measureWebhook(ctx context.Context, env *environment) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := env.rateWithWebhooks(group, group[:1])
-	return []measure{shareOfPlain("moves with a webhook", loaded, plain, 0.9)}, errors.Join(err, group.checkPlacements(ctx, env))
+	loaded, delivered, err := env.rateWithWebhooks(group, group[:1])
+	return []measure{shareOfPlain("moves with a webhook", loaded, plain, 0.9), delivered}, errors.Join(err, group.checkPlacements(ctx, env))
 }
 
 func measureManyBoards(ctx context.Context, env *environment) ([]measure, error) {
@@ -123,8 +124,8 @@ func measureManyBoards(ctx context.Context, env *environment) ([]measure, error)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := env.rateWithWebhooks(many, many)
-	measures = append(measures, shareOfPlain("each with a webhook too", loaded, measures[0].reference, 0.5))
+	loaded, delivered, err := env.rateWithWebhooks(many, many)
+	measures = append(measures, shareOfPlain("each with a webhook too", loaded, measures[0].reference, 0.5), delivered)
 	return measures, errors.Join(err, many.checkPlacements(ctx, env))
 }
 
@@ -165,19 +166,20 @@ func (env *environment) rateOf(group movers, warmUps int) (float64, error) {
 }
 
 // rateWithWebhooks first has each of the owners add one to their board, with a receiver that answers at once.
-func (env *environment) rateWithWebhooks(group, owners movers) (float64, error) {
+func (env *environment) rateWithWebhooks(group, owners movers) (rate float64, delivered measure, err error) {
 	var received atomic.Int64
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { received.Add(1) }))
 	defer receiver.Close()
 	for _, owner := range owners {
 		path := fmt.Sprintf("/boards/%d/webhooks", owner.boards[0].board)
 		if _, err := owner.client.call(http.MethodPost, path, api.JSON(map[string]string{"url": receiver.URL}), nil); err != nil {
-			return 0, err
+			return 0, delivered, err
 		}
 	}
-	rate, err := env.rateOf(group, 1)
+	began := time.Now()
+	rate, err = env.rateOf(group, 1)
 	if err == nil && received.Load() == 0 {
 		err = errors.New("the webhooks' receiver heard nothing")
 	}
-	return rate, err
+	return rate, measure{name: "deliveries meanwhile", value: float64(received.Load()) / time.Since(began).Seconds(), unit: "a second"}, err
 }

@@ -345,6 +345,17 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 	return i, err
 }
 
+const webhookHandOver = `-- name: WebhookHandOver :exec
+SELECT wake_webhook(c.webhook_id, now()) FROM record_cursors c JOIN boards b ON b.id = c.board_id
+WHERE c.webhook_id = $1::bigint AND c.rev > b.rev
+`
+
+// A webhook that is behind will be found again, and needs no job.
+func (q *Queries) WebhookHandOver(ctx context.Context, webhookID int64) error {
+	_, err := q.db.Exec(ctx, webhookHandOver, webhookID)
+	return err
+}
+
 const webhookList = `-- name: WebhookList :many
 SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM webhooks WHERE board_id = $1 ORDER BY id
 `
@@ -406,15 +417,6 @@ func (q *Queries) WebhookListBehind(ctx context.Context) ([]int64, error) {
 		return nil, err
 	}
 	return items, nil
-}
-
-const webhookWake = `-- name: WebhookWake :exec
-SELECT wake_webhook($1, now())
-`
-
-func (q *Queries) WebhookWake(ctx context.Context, webhookID int64) error {
-	_, err := q.db.Exec(ctx, webhookWake, webhookID)
-	return err
 }
 
 const webhookWakeOverdue = `-- name: WebhookWakeOverdue :exec

@@ -50,7 +50,7 @@ func NewSender(db *postgres.DB, secrets vault.Vault, client *http.Client, public
 }
 
 func (s *Sender) RegisterJobs(runner *jobs.Runner) {
-	jobs.Handle(runner, s.sendDue)
+	jobs.Handle(runner, s.work)
 	jobs.Handle(runner, s.sweep)
 	runner.Every(time.Minute, sweepJob{})
 }
@@ -60,12 +60,13 @@ func (s *Sender) Follow(ctx context.Context, log *slog.Logger) {
 	jobs.Follower[int64]{
 		Warning: "cannot send webhooks", Find: s.db.WebhookListBehind, AtOnce: sendersAtOnce,
 		Do: func(ctx context.Context, id int64) error {
-			if s.sendDue(ctx, sendJob{id}) == nil {
+			finished, err := s.sendDue(ctx, id)
+			if finished {
 				return nil
 			}
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
 			defer cancel()
-			return s.db.WebhookWake(ctx, id)
+			return errors.Join(err, s.db.WebhookHandOver(ctx, id))
 		},
 	}.Run(ctx, log)
 }
@@ -90,25 +91,32 @@ func (s *Sender) giveWay(ctx context.Context, step func() error) error {
 	return err
 }
 
-// sendDue makes deliveries from the board's record and sends them, until neither is left to do.
-func (s *Sender) sendDue(ctx context.Context, job sendJob) error {
+func (s *Sender) work(ctx context.Context, job sendJob) error {
+	if finished, err := s.sendDue(ctx, job.WebhookID); finished || err != nil {
+		return err
+	}
+	return river.JobSnooze(0)
+}
+
+// sendDue makes deliveries from the board's record and sends them, until neither is left to do or its time is over.
+func (s *Sender) sendDue(ctx context.Context, webhookID int64) (finished bool, err error) {
 	for start := time.Now(); time.Since(start) < longestRun && ctx.Err() == nil; {
-		err := s.sendNext(ctx, job.WebhookID)
+		err := s.sendNext(ctx, webhookID)
 		if errors.Is(err, pgx.ErrNoRows) {
 			var advanced bool
 			err = s.giveWay(ctx, func() (err error) {
-				advanced, err = s.db.WebhookAdvance(ctx, job.WebhookID)
+				advanced, err = s.db.WebhookAdvance(ctx, webhookID)
 				return err
 			})
 			if err == nil && !advanced {
-				return nil
+				return true, nil
 			}
 		}
 		if err != nil {
-			return err
+			return false, err
 		}
 	}
-	return river.JobSnooze(0)
+	return false, nil
 }
 
 func (s *Sender) sendNext(ctx context.Context, webhookID int64) error {
