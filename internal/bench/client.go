@@ -33,6 +33,15 @@ func (env *environment) connect(ctx context.Context, to server, as user) (*clien
 	return &client{server: to, conn: conn, replies: bufio.NewReader(conn), headers: headers}, nil
 }
 
+// connectForLater makes a first request at once, since a server soon closes a connection that has made none.
+func (env *environment) connectForLater(ctx context.Context, to server, as user) (*client, error) {
+	c, err := env.connect(ctx, to, as)
+	if err == nil {
+		_, err = c.call(http.MethodGet, "/instance", nil, nil)
+	}
+	return c, err
+}
+
 // serveOwner starts an instance, and connects the boards' owner to it.
 func (env *environment) serveOwner(ctx context.Context) (*client, error) {
 	instance, err := env.serve(ctx)

@@ -42,7 +42,7 @@ func measureOpens(ctx context.Context, env *environment) ([]measure, error) {
 			return nil, err
 		}
 		for _, u := range users {
-			c, err := env.connect(ctx, instance, u)
+			c, err := env.connectForLater(ctx, instance, u)
 			if err != nil {
 				return nil, err
 			}
@@ -53,7 +53,7 @@ func measureOpens(ctx context.Context, env *environment) ([]measure, error) {
 			unshared = append(unshared, &opener{client: browser, board: b, role: role, gzipped: true, query: fmt.Sprintf("?not=field:%d", u.id)})
 		}
 	}
-	mover, err := env.connect(ctx, instance, env.team[0])
+	mover, err := env.connectForLater(ctx, instance, env.team[0])
 	if err != nil {
 		return nil, err
 	}

@@ -13,13 +13,18 @@ import (
 	"time"
 
 	app "example.com/laneway/internal/server"
+	"example.com/laneway/internal/vault"
 )
 
 //go:embed operations.sql
 var operationsSQL string
 
+// linkSecret is that of the public link that operations.sql makes.
+const linkSecret = "link"
+
 // A company is one database that operations.sql filled, and an instance on it.
 type company struct {
+	env            *environment
 	owner, visitor *client
 	ids            *strings.Replacer
 	touch          func() error
@@ -43,6 +48,11 @@ func measureOperations(ctx context.Context, env *environment) ([]measure, error)
 			return nil, err
 		}
 		companies = append(companies, c)
+	}
+	for i := range companies {
+		if err := companies[i].serve(ctx); err != nil {
+			return nil, err
+		}
 	}
 
 	// The writes come afterwards, so that the reads find what was seeded.
@@ -119,9 +129,11 @@ func seedCompany(ctx context.Context, env *environment, times int) (c company, e
 	}
 	var ids map[string]string
 	var boardID int64
+	var sealingKey []byte
 	err = env.db.QueryRow(ctx, `
-		SELECT (SELECT jsonb_object_agg(key, value) FROM jsonb_each_text(ids)), (ids -> 'board')::bigint FROM pg_temp.seed_company($1, $2) ids`,
-		env.teamIDs(), times).Scan(&ids, &boardID)
+		SELECT (SELECT jsonb_object_agg(key, value) FROM jsonb_each_text(ids)), (ids -> 'board')::bigint, (SELECT sealing_key FROM secrets)
+		FROM pg_temp.seed_company($1, $2) ids`,
+		env.teamIDs(), times).Scan(&ids, &boardID, &sealingKey)
 	if err = errors.Join(err, env.analyze(ctx)); err != nil {
 		return c, fmt.Errorf("seed a company: %w", err)
 	}
@@ -129,17 +141,25 @@ func seedCompany(ctx context.Context, env *environment, times int) (c company, e
 	for name, id := range ids {
 		pairs = append(pairs, "{"+name+"}", id)
 	}
-	c.ids, c.touch = strings.NewReplacer(pairs...), func() error { return env.touch(ctx, boardID) }
+	c = company{env: env, ids: strings.NewReplacer(pairs...), touch: func() error { return env.touch(ctx, boardID) }}
 
-	instance, err := env.serve(ctx)
-	if err != nil {
-		return c, err
-	}
-	if c.owner, err = env.connect(ctx, instance, env.team[0]); err != nil {
-		return c, err
-	}
-	c.visitor, err = env.connect(ctx, instance, user{token: "link"})
+	// Or the server would warn of secrets that it cannot read.
+	secrets := vault.New(sealingKey, "", "")
+	_, err = env.db.Exec(ctx, "WITH hooks AS (UPDATE webhooks SET sealed_secret = $1) UPDATE public_links SET sealed_secret = $2",
+		secrets.Seal(vault.WebhookScope(boardID), "secret"), secrets.Seal(vault.PublicLinkScope(boardID), linkSecret))
 	return c, err
+}
+
+func (c *company) serve(ctx context.Context) error {
+	instance, err := c.env.serve(ctx)
+	if err != nil {
+		return err
+	}
+	if c.owner, err = c.env.connectForLater(ctx, instance, c.env.team[0]); err != nil {
+		return err
+	}
+	c.visitor, err = c.env.connectForLater(ctx, instance, user{token: linkSecret})
+	return err
 }
 
 // probe checks only that each request succeeds.
