@@ -13,11 +13,14 @@ WHERE b.id = @board_id AND m.user_id = @user_id;
 
 -- The stamp differs whenever a view of the board may. xmin tells apart two states that were given one revision by hand,
 -- and another board's new key can make the query name a card that came from there.
--- name: BoardGetStamp :one
-SELECT m.role, b.rev, concat_ws(' ', current_epoch(), b.rev, b.xmin, today_in(b.time_zone),
-           CASE WHEN @query::text <> '' THEN card_sought(ARRAY[b.id], @query) END)::text AS stamp
-FROM boards b JOIN board_access m ON m.board_id = b.id
-WHERE b.id = @board_id AND m.user_id = @user_id;
+-- name: BoardGetStamps :many
+SELECT (asked.n - 1)::integer AS index, b.role::text AS role, b.rev::bigint AS rev, concat_ws(' ', (SELECT current_epoch()), b.state,
+           CASE WHEN (@queries::text[])[asked.n] <> '' THEN card_sought(ARRAY[asked.id], (@queries::text[])[asked.n]) END)::text AS stamp
+FROM unnest(@board_ids::bigint[]) WITH ORDINALITY AS asked (id, n), LATERAL (
+    SELECT m.role, boards.rev, concat_ws(' ', boards.rev, boards.xmin, today_in(boards.time_zone)) AS state
+    FROM boards JOIN board_access m ON m.board_id = boards.id
+    WHERE boards.id = asked.id AND m.user_id = (@user_ids::bigint[])[asked.n] OFFSET 0
+) b;
 
 -- name: BoardList :many
 SELECT b.id, b.name, b.key, b.archived_at, m.role,

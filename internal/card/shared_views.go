@@ -2,6 +2,7 @@ package card
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,8 +19,14 @@ import (
 // sharedViews reads and encodes a view once for all the members who open it. Each request still asks the database
 // for the caller's role, and for the board's stamp, which says whether the view has changed.
 type sharedViews struct {
-	db    *postgres.DB
-	reads *sharedread.Group[viewKey, *sharedView]
+	db     *postgres.DB
+	stamps *postgres.Lookup[stampKey, dbgen.BoardGetStampsRow]
+	reads  *sharedread.Group[viewKey, *sharedView]
+}
+
+type stampKey struct {
+	board, user int64
+	query       string
 }
 
 type viewKey struct {
@@ -40,7 +47,8 @@ type sharedView struct {
 
 func newSharedViews(db *postgres.DB) sharedViews {
 	// Crowds come within seconds. A short life also bounds how long a write that was made with triggers off goes unseen.
-	return sharedViews{db, sharedread.New[viewKey, *sharedView](sharedread.Options{Keep: 10 * time.Second, MaxBytes: 16 << 20})}
+	reads := sharedread.New[viewKey, *sharedView](sharedread.Options{Keep: 10 * time.Second, MaxBytes: 16 << 20})
+	return sharedViews{db: db, stamps: postgres.NewLookup(db, readStamps), reads: reads}
 }
 
 func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamResponse, error) {
@@ -49,10 +57,12 @@ func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamRespo
 	if slices.Contains(in.Assignees, "me") {
 		key.me = api.UserID(ctx)
 	}
-	if view, kept := s.reads.Kept(key); kept {
-		board, err := readStamp(ctx, s.db.Queries, in)
+	caller := stampKey{in.ID, api.UserID(ctx), in.Query}
+	// A Lookup would not keep a limited token to its boards.
+	if view, kept := s.reads.Kept(key); kept && api.CallerOf(ctx).BoardIDs == nil {
+		board, err := s.stamps.Get(ctx, caller)
 		if err != nil {
-			return nil, err
+			return nil, api.OrNotFound(err, "board")
 		}
 		if view.stamp == board.Stamp {
 			return view.replyTo(ctx, s.db.Queries, in.ID, board.Role)
@@ -62,9 +72,10 @@ func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamRespo
 	// Whoever reads has a connection already, so nobody waits behind another user's backlog.
 	return postgres.Read(ctx, s.db, func(ctx context.Context, q *dbgen.Queries) (*huma.StreamResponse, error) {
 		began := time.Now()
-		board, err := readStamp(ctx, q, in)
-		if err != nil {
-			return nil, err
+		stamps, err := readStamps(ctx, q, []stampKey{caller})
+		board, found := stamps[0]
+		if !found {
+			return nil, cmp.Or[error](err, api.NotFound("board"))
 		}
 		// A busy board's stamp is never the same twice. But a view will do if it is no older than the request,
 		// and no newer than the check of access.
@@ -86,9 +97,14 @@ func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamRespo
 	})
 }
 
-func readStamp(ctx context.Context, q *dbgen.Queries, in *viewInput) (dbgen.BoardGetStampRow, error) {
-	board, err := q.BoardGetStamp(ctx, dbgen.BoardGetStampParams{BoardID: in.ID, UserID: api.UserID(ctx), Query: in.Query})
-	return board, api.OrNotFound(err, "board")
+// readStamps leaves out those who may not see their board.
+func readStamps(ctx context.Context, q *dbgen.Queries, keys []stampKey) (map[int]dbgen.BoardGetStampsRow, error) {
+	var asked dbgen.BoardGetStampsParams
+	for _, key := range keys {
+		asked.BoardIDs, asked.UserIDs, asked.Queries = append(asked.BoardIDs, key.board), append(asked.UserIDs, key.user), append(asked.Queries, key.query)
+	}
+	rows, err := q.BoardGetStamps(ctx, asked)
+	return api.ByKey(rows, func(row dbgen.BoardGetStampsRow) int { return int(row.Index) }), err
 }
 
 // encode writes the view as far as its last member, and leaves the rest to replyTo.

@@ -115,20 +115,24 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 	return i, err
 }
 
-const boardGetStamp = `-- name: BoardGetStamp :one
-SELECT m.role, b.rev, concat_ws(' ', current_epoch(), b.rev, b.xmin, today_in(b.time_zone),
-           CASE WHEN $1::text <> '' THEN card_sought(ARRAY[b.id], $1) END)::text AS stamp
-FROM boards b JOIN board_access m ON m.board_id = b.id
-WHERE b.id = $2 AND m.user_id = $3
+const boardGetStamps = `-- name: BoardGetStamps :many
+SELECT (asked.n - 1)::integer AS index, b.role::text AS role, b.rev::bigint AS rev, concat_ws(' ', (SELECT current_epoch()), b.state,
+           CASE WHEN ($1::text[])[asked.n] <> '' THEN card_sought(ARRAY[asked.id], ($1::text[])[asked.n]) END)::text AS stamp
+FROM unnest($2::bigint[]) WITH ORDINALITY AS asked (id, n), LATERAL (
+    SELECT m.role, boards.rev, concat_ws(' ', boards.rev, boards.xmin, today_in(boards.time_zone)) AS state
+    FROM boards JOIN board_access m ON m.board_id = boards.id
+    WHERE boards.id = asked.id AND m.user_id = ($3::bigint[])[asked.n] OFFSET 0
+) b
 `
 
-type BoardGetStampParams struct {
-	Query   string
-	BoardID int64
-	UserID  int64
+type BoardGetStampsParams struct {
+	Queries  []string
+	BoardIDs []int64
+	UserIDs  []int64
 }
 
-type BoardGetStampRow struct {
+type BoardGetStampsRow struct {
+	Index int32
 	Role  string
 	Rev   int64
 	Stamp string
@@ -136,11 +140,29 @@ type BoardGetStampRow struct {
 
 // The stamp differs whenever a view of the board may. xmin tells apart two states that were given one revision by hand,
 // and another board's new key can make the query name a card that came from there.
-func (q *Queries) BoardGetStamp(ctx context.Context, arg BoardGetStampParams) (BoardGetStampRow, error) {
-	row := q.db.QueryRow(ctx, boardGetStamp, arg.Query, arg.BoardID, arg.UserID)
-	var i BoardGetStampRow
-	err := row.Scan(&i.Role, &i.Rev, &i.Stamp)
-	return i, err
+func (q *Queries) BoardGetStamps(ctx context.Context, arg BoardGetStampsParams) ([]BoardGetStampsRow, error) {
+	rows, err := q.db.Query(ctx, boardGetStamps, arg.Queries, arg.BoardIDs, arg.UserIDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []BoardGetStampsRow{}
+	for rows.Next() {
+		var i BoardGetStampsRow
+		if err := rows.Scan(
+			&i.Index,
+			&i.Role,
+			&i.Rev,
+			&i.Stamp,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const boardList = `-- name: BoardList :many
