@@ -17,7 +17,7 @@ export async function inputDelays(screen: Screen, rounds: number): Promise<Delay
   for (let round = 0; round <= rounds; round++) {
     const samples = round > 0 ? delays : structuredClone(delays);
     for (const act of [dragCard, openCard, typeFilter]) {
-      await act(screen, samples);
+      await act(screen, samples, round);
       await screen.settle();
     }
   }
@@ -46,10 +46,12 @@ async function dragCard(screen: Screen, delays: Delays) {
   await expect(firstIn(0)).toHaveAttribute("data-card-id", String(id));
 }
 
-async function openCard(screen: Screen, delays: Delays) {
+async function openCard(screen: Screen, delays: Delays, round: number) {
   const { page } = screen;
   // Another card each time, so that it has to be read.
-  const { x, y } = await pointIn(page.locator("[data-column-id] [data-index='1']").nth(delays.open.length % 4));
+  const { x, y } = await pointIn(
+    page.locator(`[data-column-id] [data-index="${Math.floor(round / 4)}"]`).nth(round % 4),
+  );
   await page.mouse.move(x, y);
   await page.mouse.down();
   delays.open.push(await timed(page, "mouseup", () => page.mouse.up(), ".card-details"));
