@@ -66,7 +66,9 @@ func (group movers) only(board, cards int) movers {
 	return kept
 }
 
-func (group movers) moveFor(period time.Duration) probe { return group.repeat(period, (*mover).moveOne) }
+func (group movers) moveFor(period time.Duration) probe {
+	return group.repeat(period, (*mover).moveOne)
+}
 
 // repeat is a probe of requests a second. Each client sends its next when the last is answered.
 func (group movers) repeat(period time.Duration, request func(*mover) error) probe {

@@ -18,7 +18,7 @@ const openClients = 32
 
 // measureOpens has different members open one board again and again.
 func measureOpens(ctx context.Context, env *environment) ([]measure, error) {
-	period := time.Duration(env.size(3, 1)) * time.Second
+	period := env.ratePeriod()
 	pgbench, _, err := env.pgbench(ctx, openClients, period)
 	if err != nil {
 		return nil, err
@@ -122,8 +122,8 @@ func (group openers) openFor(period time.Duration, meanwhile probe) probe {
 		}
 		running.Wait()
 		rate := float64(opens.Load()) / time.Since(began).Seconds()
-		for _, o := range group {
-			failures = append(failures, o.check())
+		for i, o := range group {
+			failures[i] = errors.Join(failures[i], o.check())
 		}
 		return rate, errors.Join(failures...)
 	}

@@ -55,7 +55,9 @@ type trial struct {
 }
 
 // ratePeriod is how long one sample of a rate takes.
-func (env *environment) ratePeriod() time.Duration { return time.Duration(env.size(3, 1)) * time.Second }
+func (env *environment) ratePeriod() time.Duration {
+	return time.Duration(env.size(3, 1)) * time.Second
+}
 
 // compareRates is compare for probes of requests a second.
 func (env *environment) compareRates(reference trial, trials ...trial) ([]measure, error) {
