@@ -38,6 +38,7 @@ test("the charts show the server's figures, follow the filters, and open cards",
   await expect(dots).toHaveCount(labelled.finished.length);
   await page.reload();
   await expect(dots).toHaveCount(labelled.finished.length);
+  await expect(page.getByRole("link", { name: "Flow" })).toHaveAttribute("aria-current", "page");
 
   const download = page.waitForEvent("download");
   await cycleTime.getByRole("button", { name: "Download CSV" }).click();

@@ -191,6 +191,8 @@ test("cards on another board follow a colleague's changes, with no polling", asy
   const dialog = screen.page.getByRole("dialog");
   for (const title of ["Epic", "Step", "Blocker"])
     await expect(dialog.getByRole("link", { name: title })).toBeVisible();
+  for (const name of ["Children of Task", "Blocked by"])
+    await expect(dialog.getByRole("list", { name })).toHaveCSS("list-style-type", "none");
 
   await epics.edit("Epic", { title: "Saga" });
   await epics.edit("Step", { title: "Stride" });
