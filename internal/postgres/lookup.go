@@ -46,7 +46,7 @@ func (l *Lookup[Key, Value]) Get(ctx context.Context, key Key) (value Value, err
 	l.mu.Lock()
 	if l.next == nil {
 		l.next = &lookupRound[Key, Value]{done: make(chan struct{})}
-		go l.run(l.next, l.running) //nolint:contextcheck,gosec // no caller may cancel the others' query
+		go l.run(l.next, l.running) //nolint:contextcheck // no caller may cancel the others' query
 	}
 	round, index := l.next, len(l.next.keys)
 	round.keys = append(round.keys, key)
