@@ -5897,7 +5897,7 @@ RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint
         CROSS JOIN LATERAL (
             SELECT * FROM find_gap(asked.column_id, asked.card_id, CASE side WHEN 'before' THEN anchor_id END, CASE side WHEN 'after' THEN anchor_id END) OFFSET 0
         ) gap
-        WHERE gap.position IS NOT NULL AND NOT ARRAY[gap.lower_id, gap.upper_id] && _card_ids
+        WHERE gap.position IS NOT NULL AND NOT array_remove(ARRAY[gap.lower_id, gap.upper_id], asked.card_id) && _card_ids
           AND (SELECT board_id = card.board_id AND archived_at IS NULL
                       AND (wip_mode <> 'hard' OR wip_limit IS NULL OR column_count(id) + cardinality(array_positions(_column_ids, id)) <= wip_limit)
                FROM columns WHERE id = asked.column_id)

@@ -71,7 +71,7 @@ func (s *Sender) Follow(ctx context.Context, log *slog.Logger) {
 	}.Run(ctx, log)
 }
 
-// giveWay holds a step back while the instance is crowded with writes, so that all webhooks together take about a tenth of its time.
+// giveWay holds a step back while the instance is crowded with writes, and rests after it, so that all webhooks together take a small part of its time.
 func (s *Sender) giveWay(ctx context.Context, step func() error) error {
 	if !s.db.Crowded() {
 		return step()
@@ -83,7 +83,7 @@ func (s *Sender) giveWay(ctx context.Context, step func() error) error {
 	}
 	began := time.Now()
 	err := step()
-	rest := min(9*time.Since(began), time.Second)
+	rest := min(4*time.Since(began), time.Second)
 	if !s.db.Crowded() {
 		rest = 0
 	}
