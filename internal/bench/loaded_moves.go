@@ -119,14 +119,19 @@ func measureManyBoards(ctx context.Context, env *environment) ([]measure, error)
 		many[i] = &mover{c, rand.New(rand.NewPCG(2, uint64(i))), []ownedCards{{b.id, b.columns, b.cards}}}
 	}
 
-	measures, err := env.compareRates(trial{name: plainMoves, probe: one.moveFor(env.ratePeriod())},
-		trial{sprintf("%d boards with a writer each", count), many.moveFor(env.ratePeriod()), atLeast(0.6)})
+	plain, err := env.rateOf(one, 1)
+	if err != nil {
+		return nil, err
+	}
+	spread, err := env.rateOf(many, 1)
 	if err != nil {
 		return nil, err
 	}
 	loaded, delivered, err := env.rateWithWebhooks(many, many)
-	measures = append(measures, shareOfPlain("each with a webhook too", loaded, measures[0].reference, 0.5), delivered)
-	return measures, errors.Join(err, many.checkPlacements(ctx, env))
+	return []measure{
+		shareOfPlain(sprintf("%d boards with a writer each", count), spread, plain, 0.6),
+		shareOfPlain("each with a webhook too", loaded, plain, 0.5), delivered,
+	}, errors.Join(err, many.checkPlacements(ctx, env))
 }
 
 // measureBesideSnapshot holds a transaction open, as a BI tool can, so that no dead row is removed.

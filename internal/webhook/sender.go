@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
+	"golang.org/x/time/rate"
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/jobs"
@@ -21,6 +22,8 @@ const (
 	longestRun    = 10 * time.Second
 	sendersAtOnce = 200
 	finishTimeout = 5 * time.Second
+	// crowdedRate is how many deliveries a second an instance sends while it is crowded with writes, which people are waiting for.
+	crowdedRate = 100
 )
 
 // sendJob is what wake_webhook enqueues.
@@ -39,11 +42,11 @@ type Sender struct {
 	vault     vault.Vault
 	client    http.Client
 	publicURL string
-	turn      chan struct{} // see giveWay
+	pace      *rate.Limiter
 }
 
 func NewSender(db *postgres.DB, secrets vault.Vault, client *http.Client, publicURL string) *Sender {
-	s := &Sender{db: db, vault: secrets, client: *client, publicURL: publicURL, turn: make(chan struct{}, 1)}
+	s := &Sender{db: db, vault: secrets, client: *client, publicURL: publicURL, pace: rate.NewLimiter(crowdedRate, 1)}
 	// Following a redirect would turn the POST into a GET, and count a page that ignored it as a success.
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return s
@@ -71,26 +74,6 @@ func (s *Sender) Follow(ctx context.Context, log *slog.Logger) {
 	}.Run(ctx, log)
 }
 
-// giveWay holds a step back while the instance is crowded with writes, and rests after it, so that all webhooks together take a small part of its time.
-func (s *Sender) giveWay(ctx context.Context, step func() error) error {
-	if !s.db.Crowded() {
-		return step()
-	}
-	select {
-	case s.turn <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	began := time.Now()
-	err := step()
-	rest := min(4*time.Since(began), time.Second)
-	if !s.db.Crowded() {
-		rest = 0
-	}
-	time.AfterFunc(rest, func() { <-s.turn })
-	return err
-}
-
 func (s *Sender) work(ctx context.Context, job sendJob) error {
 	if finished, err := s.sendDue(ctx, job.WebhookID); finished || err != nil {
 		return err
@@ -104,13 +87,11 @@ func (s *Sender) sendDue(ctx context.Context, webhookID int64) (finished bool, e
 		err := s.sendNext(ctx, webhookID)
 		if errors.Is(err, pgx.ErrNoRows) {
 			var advanced bool
-			err = s.giveWay(ctx, func() (err error) {
-				advanced, err = s.db.WebhookAdvance(ctx, webhookID)
-				return err
-			})
-			if err == nil && !advanced {
+			if advanced, err = s.db.WebhookAdvance(ctx, webhookID); err == nil && !advanced {
 				return true, nil
 			}
+		} else if err == nil && s.db.Crowded() {
+			err = s.pace.Wait(ctx)
 		}
 		if err != nil {
 			return false, err
@@ -120,11 +101,7 @@ func (s *Sender) sendDue(ctx context.Context, webhookID int64) (finished bool, e
 }
 
 func (s *Sender) sendNext(ctx context.Context, webhookID int64) error {
-	var delivery dbgen.WebhookDelivery
-	err := s.giveWay(ctx, func() (err error) {
-		delivery, err = s.db.DeliveryClaim(ctx, dbgen.DeliveryClaimParams{WebhookID: webhookID, PublicURL: s.publicURL})
-		return err
-	})
+	delivery, err := s.db.DeliveryClaim(ctx, dbgen.DeliveryClaimParams{WebhookID: webhookID, PublicURL: s.publicURL})
 	if err != nil {
 		return err
 	}
