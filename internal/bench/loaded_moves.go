@@ -110,6 +110,10 @@ func measureManyBoards(ctx context.Context, env *environment) ([]measure, error)
 	if err != nil {
 		return nil, err
 	}
+	plain, err := env.rateOf(one, 1)
+	if err != nil {
+		return nil, err
+	}
 	many := make(movers, count)
 	for i, b := range boards {
 		c, err := env.connect(ctx, one[0].client.server, owners[i])
@@ -119,10 +123,6 @@ func measureManyBoards(ctx context.Context, env *environment) ([]measure, error)
 		many[i] = &mover{c, rand.New(rand.NewPCG(2, uint64(i))), []ownedCards{{b.id, b.columns, b.cards}}}
 	}
 
-	plain, err := env.rateOf(one, 1)
-	if err != nil {
-		return nil, err
-	}
 	spread, err := env.rateOf(many, 1)
 	if err != nil {
 		return nil, err
