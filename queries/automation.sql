@@ -25,7 +25,8 @@ SELECT * FROM rule_summaries WHERE id = @id;
 SELECT run.id, run.outcome, run.reason, run.at, run.card_id,
        coalesce(card_key(c.board_id, c.number), '')::text AS card_key, coalesce(c.title, '')::text AS card_title
 FROM rule_runs run
-LEFT JOIN cards c ON c.id = run.card_id AND c.board_id = (SELECT r.board_id FROM board_rules r WHERE r.id = @rule_id) AND NOT card_is_deleted(c.id)
+LEFT JOIN LATERAL (SELECT id, board_id, number, title FROM cards WHERE id = run.card_id OFFSET 0) c
+    ON c.board_id = (SELECT r.board_id FROM board_rules r WHERE r.id = @rule_id) AND NOT card_is_deleted(c.id)
 WHERE run.id = ANY (ARRAY(SELECT page.id FROM rule_runs page WHERE page.rule_id = @rule_id AND page.id < @before_id ORDER BY page.id DESC LIMIT @page_size))
 ORDER BY run.id DESC;
 

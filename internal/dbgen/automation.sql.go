@@ -203,7 +203,8 @@ const ruleListRuns = `-- name: RuleListRuns :many
 SELECT run.id, run.outcome, run.reason, run.at, run.card_id,
        coalesce(card_key(c.board_id, c.number), '')::text AS card_key, coalesce(c.title, '')::text AS card_title
 FROM rule_runs run
-LEFT JOIN cards c ON c.id = run.card_id AND c.board_id = (SELECT r.board_id FROM board_rules r WHERE r.id = $1) AND NOT card_is_deleted(c.id)
+LEFT JOIN LATERAL (SELECT id, board_id, number, title FROM cards WHERE id = run.card_id OFFSET 0) c
+    ON c.board_id = (SELECT r.board_id FROM board_rules r WHERE r.id = $1) AND NOT card_is_deleted(c.id)
 WHERE run.id = ANY (ARRAY(SELECT page.id FROM rule_runs page WHERE page.rule_id = $1 AND page.id < $2 ORDER BY page.id DESC LIMIT $3))
 ORDER BY run.id DESC
 `

@@ -147,7 +147,7 @@ func TestAnalystsFiltersNeverMeetAHiddenRow(t *testing.T) {
 
 			// PostgreSQL moves a plain comparison inside a barrier, where EXPLAIN counts the rows that pass it.
 			plan := func(value string) string {
-				lines := testkit.Column[string](analyst, "EXPLAIN (ANALYZE, TIMING off, SUMMARY off) "+from+text[1]+" = '"+value+"'")
+				lines := testkit.Column[string](analyst, "EXPLAIN (ANALYZE, BUFFERS OFF, TIMING off, SUMMARY off) "+from+text[1]+" = '"+value+"'")
 				return strings.ReplaceAll(strings.Join(lines, "\n"), value, "")
 			}
 			testkit.Equal(t, fmt.Sprint("plan for a right guess at ", text), plan("Secret"), plan("Sedret"))
@@ -190,7 +190,7 @@ func TestAnalystsFiltersNeverMeetAHiddenID(t *testing.T) {
 		// A plain comparison runs before row security, so EXPLAIN must not count which cards a hidden board has.
 		plan := func(boardID int64) string {
 			return strings.Join(testkit.Column[string](analyst, fmt.Sprintf(
-				"EXPLAIN (ANALYZE, TIMING off, SUMMARY off, COSTS off) SELECT FROM cards WHERE board_id = (SELECT %d) AND card_id = %d", boardID, secrets["card_id"])), "\n")
+				"EXPLAIN (ANALYZE, BUFFERS OFF, TIMING off, SUMMARY off, COSTS off) SELECT FROM cards WHERE board_id = (SELECT %d) AND card_id = %d", boardID, secrets["card_id"])), "\n")
 		}
 		testkit.Equal(t, "plan for a right guess at a card's board", plan(hidden.ID), plan(other.ID))
 	}
