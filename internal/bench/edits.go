@@ -19,15 +19,11 @@ func measureEdits(ctx context.Context, env *environment) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	measures, err := env.compareRates(trial{name: "pgbench", probe: pgbench},
+	return env.compareWithPgbench(pgbench,
 		trial{"changes of a due date", group.repeat(period, (*mover).changeDueDate), atLeast(0.40)},
 		trial{"comments", group.repeat(period, (*mover).comment), atLeast(0.30)},
 		trial{"creates", group.repeat(period, (*mover).create), atLeast(0.30)},
 	)
-	for i := range measures {
-		measures[i].percent = true
-	}
-	return measures, err
 }
 
 func (m *mover) changeDueDate() error {

@@ -59,27 +59,12 @@ func measureOpens(ctx context.Context, env *environment) ([]measure, error) {
 	}
 	move := moveBackAndForth(mover, b, &b.cards[0])
 
-	trials := []trial{
-		{sprintf("opens of %d cards", cardsPerBoard), compressed.openFor(period, nil), atLeast(0.40)},
-		{"the same, not compressed", plain.openFor(period, nil), atLeast(0.40)},
-		{"the same, while someone moves a card without pause", compressed.openFor(period, move), target{}},
-		{"the same, when no two can share a read", unshared.openFor(period, move), target{}},
-	}
-	probes := []probe{pgbench}
-	for _, t := range trials {
-		probes = append(probes, t.probe)
-	}
-	rates, err := medians(env.size(1, 0), env.size(3, 1), probes...)
-	if err != nil {
-		return nil, err
-	}
-	var measures []measure
-	for i, t := range trials {
-		measures = append(measures, measure{
-			name: t.name, value: rates[i+1], unit: "a second", against: "pgbench", reference: rates[0], percent: true, target: t.target,
-		})
-	}
-	return measures, nil
+	return env.compareWithPgbench(pgbench,
+		trial{sprintf("opens of %d cards", cardsPerBoard), compressed.openFor(period, nil), atLeast(0.40)},
+		trial{"the same, not compressed", plain.openFor(period, nil), atLeast(0.40)},
+		trial{"the same, while someone moves a card without pause", compressed.openFor(period, move), target{}},
+		trial{"the same, when no two can share a read", unshared.openFor(period, move), target{}},
+	)
 }
 
 type opener struct {

@@ -52,3 +52,12 @@ func (env *environment) pgbench(ctx context.Context, clients int, period time.Du
 	}
 	return rateOf("", "-N"), rateOf(notifyingScript, "-s", scale, "-f", "-"), nil
 }
+
+// compareWithPgbench gives each trial's rate as a percentage of pgbench's.
+func (env *environment) compareWithPgbench(pgbench probe, trials ...trial) ([]measure, error) {
+	measures, err := env.compareRates(trial{name: "pgbench", probe: pgbench}, trials...)
+	for i := range measures {
+		measures[i].percent = true
+	}
+	return measures, err
+}
