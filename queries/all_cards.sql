@@ -1,10 +1,7 @@
 -- The queries that take board_ids trust the caller to have them from AllCardsBoards, in the same snapshot.
 
--- The revision differs whenever the boards do, or one of them has changed or begun a new day.
 -- name: AllCardsBoards :one
-SELECT coalesce(array_agg(b.id), '{}')::bigint[] AS board_ids,
-       hashtextextended(coalesce(string_agg(concat_ws(' ', b.id, b.rev, today_in(b.time_zone)), ',' ORDER BY b.id), ''), 0)::text AS revision
-FROM unnest(chosen_board_ids(@user_id, @choice)) AS chosen (id) JOIN boards b ON b.id = chosen.id;
+SELECT chosen_board_ids(@user_id, @choice)::bigint[];
 
 -- name: AllCardsPage :many
 SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today, col.name AS column_name, false AS column_archived

@@ -19,7 +19,7 @@ var (
 		"card-templates", "schedules", "views", "rules",
 	}
 	scopedReads = []string{
-		"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/revision", "/all-cards/labels",
+		"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/labels",
 		"/overview", "/time-zones",
 	}
 )

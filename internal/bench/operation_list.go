@@ -126,7 +126,6 @@ var operations = []operation{
 	{"listAllCards", "/all-cards", everyBoard},
 	{"listAllCards", "/all-cards?assignee=me&state=open&sort=due", everyBoard},
 	{"listAllCardsLabels", "/all-cards/labels", everyBoard},
-	{"getAllCardsRevision", "/all-cards/revision", everyBoard},
 	{"getOverview", "/overview", everyBoard},
 	{"searchCards", "/search?q=invoice&in=card,comment,note,file", ""},
 	{"searchCards", "/search?q=qz&in=card,comment,note,file", ""},

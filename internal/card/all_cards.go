@@ -26,13 +26,7 @@ type labelNamesInput struct {
 	Query string `query:"q" maxLength:"200" doc:"Part of a name"`
 }
 
-type AllCardsRevision struct {
-	Revision string `json:"revision" example:"7046029254386353131" doc:"Differs whenever any of the chosen boards has changed, or begun a new day"`
-}
-
 type AllCardsPage struct {
-	AllCardsRevision
-
 	Cards      []LocatedCard `json:"cards"`
 	People     []api.Person  `json:"people" doc:"The assignees of these cards, and those in the filter who share a board with the caller"`
 	NextCursor *string       `json:"next_cursor" doc:"Null on the last page"`
@@ -48,18 +42,12 @@ func (h handlers) registerAllCards(to *api.API) {
 		Description: "Takes a board's filters, except label, parent, column, field and lane. Each board counts days in its own time zone. " +
 			"Archived boards, columns and cards are left out.",
 	}, h.allCards)
-	api.Register(to, "GET /all-cards/revision", api.Doc{
-		ID: "getAllCardsRevision", Tag: tag, Summary: "Learn whether a list across boards may have changed", Description: "It reads no cards, so it can be polled.",
-	}, func(ctx context.Context, in *api.BoardChoice) (*api.Reply[AllCardsRevision], error) {
-		boards, err := chosenBoards(ctx, h.db.Queries, *in)
-		return api.Answer(AllCardsRevision{boards.Revision}, err)
-	})
 	api.Register(to, "GET /all-cards/labels", api.Doc{
 		ID: "listAllCardsLabels", Tag: tag, Summary: "Find the names of labels across the caller's boards",
 	}, h.labelNames)
 }
 
-func chosenBoards(ctx context.Context, q *dbgen.Queries, choice api.BoardChoice) (dbgen.AllCardsBoardsRow, error) {
+func chosenBoards(ctx context.Context, q *dbgen.Queries, choice api.BoardChoice) ([]int64, error) {
 	return q.AllCardsBoards(ctx, dbgen.AllCardsBoardsParams{UserID: api.UserID(ctx), Choice: api.JSON(choice)})
 }
 
@@ -69,12 +57,12 @@ func (h handlers) allCards(ctx context.Context, in *allCardsInput) (*api.Reply[A
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (page AllCardsPage, err error) {
-		boards, err := chosenBoards(ctx, q, in.BoardChoice)
+		boardIDs, err := chosenBoards(ctx, q, in.BoardChoice)
 		if err != nil {
 			return page, err
 		}
 		rows, err := q.AllCardsPage(ctx, dbgen.AllCardsPageParams{
-			BoardIDs: boards.BoardIDs, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
+			BoardIDs: boardIDs, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
 			AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
 		})
 		if err != nil {
@@ -84,7 +72,6 @@ func (h handlers) allCards(ctx context.Context, in *allCardsInput) (*api.Reply[A
 			key, _ := pageKeyOf(ctx, q, row.CardSummary, in.Sort) // only a sort by a custom field can fail
 			return key
 		})
-		page.Revision = boards.Revision
 		page.Cards = api.Map(rows, func(row dbgen.AllCardsPageRow) LocatedCard { return newLocatedCard(dbgen.CardLookUpRow(row)) })
 		page.People, err = readPeople(ctx, q, page.Cards, in.Assignees)
 		return page, err
@@ -107,11 +94,11 @@ func readPeople(ctx context.Context, q *dbgen.Queries, cards []LocatedCard, name
 
 func (h handlers) labelNames(ctx context.Context, in *labelNamesInput) (*api.Reply[LabelNames], error) {
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (LabelNames, error) {
-		boards, err := chosenBoards(ctx, q, in.BoardChoice)
+		boardIDs, err := chosenBoards(ctx, q, in.BoardChoice)
 		if err != nil {
 			return LabelNames{}, err
 		}
-		names, err := q.AllCardsLabels(ctx, dbgen.AllCardsLabelsParams{BoardIDs: boards.BoardIDs, Query: strings.TrimSpace(in.Query), RowLimit: in.Limit})
+		names, err := q.AllCardsLabels(ctx, dbgen.AllCardsLabelsParams{BoardIDs: boardIDs, Query: strings.TrimSpace(in.Query), RowLimit: in.Limit})
 		return LabelNames{names}, err
 	}))
 }

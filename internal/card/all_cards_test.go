@@ -62,13 +62,4 @@ func TestAllCards(t *testing.T) {
 		owner.Do("GET /all-cards?"+query, nil).Refused(http.StatusUnprocessableEntity, "invalid")
 	}
 	testkit.Equal(t, "labels", len(testkit.Call[card.LabelNames](owner, "GET /all-cards/labels?q=bu", nil).Names), 1)
-
-	revision := func() string {
-		return testkit.Call[card.AllCardsRevision](owner, "GET /all-cards/revision", nil).Revision
-	}
-	before := revision()
-	colleague.NewCard(hidden.Todo, "Unseen")
-	testkit.Equal(t, "the revision, after a change out of sight", revision(), before)
-	colleague.NewCard(first.Todo, "Seen")
-	testkit.Equal(t, "the revision is the same after one in sight", revision() == before, false)
 }

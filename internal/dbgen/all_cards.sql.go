@@ -12,9 +12,7 @@ import (
 
 const allCardsBoards = `-- name: AllCardsBoards :one
 
-SELECT coalesce(array_agg(b.id), '{}')::bigint[] AS board_ids,
-       hashtextextended(coalesce(string_agg(concat_ws(' ', b.id, b.rev, today_in(b.time_zone)), ',' ORDER BY b.id), ''), 0)::text AS revision
-FROM unnest(chosen_board_ids($1, $2)) AS chosen (id) JOIN boards b ON b.id = chosen.id
+SELECT chosen_board_ids($1, $2)::bigint[]
 `
 
 type AllCardsBoardsParams struct {
@@ -22,18 +20,12 @@ type AllCardsBoardsParams struct {
 	Choice []byte
 }
 
-type AllCardsBoardsRow struct {
-	BoardIDs []int64
-	Revision string
-}
-
 // The queries that take board_ids trust the caller to have them from AllCardsBoards, in the same snapshot.
-// The revision differs whenever the boards do, or one of them has changed or begun a new day.
-func (q *Queries) AllCardsBoards(ctx context.Context, arg AllCardsBoardsParams) (AllCardsBoardsRow, error) {
+func (q *Queries) AllCardsBoards(ctx context.Context, arg AllCardsBoardsParams) ([]int64, error) {
 	row := q.db.QueryRow(ctx, allCardsBoards, arg.UserID, arg.Choice)
-	var i AllCardsBoardsRow
-	err := row.Scan(&i.BoardIDs, &i.Revision)
-	return i, err
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const allCardsLabels = `-- name: AllCardsLabels :many

@@ -4,9 +4,8 @@ package server_test
 func init() {
 	addSubject(subject{
 		rules: map[string]access{
-			"listAllCards":        {signedIn, "GET /all-cards", ""},
-			"getAllCardsRevision": {signedIn, "GET /all-cards/revision", ""},
-			"listAllCardsLabels":  {signedIn, "GET /all-cards/labels", ""},
+			"listAllCards":       {signedIn, "GET /all-cards", ""},
+			"listAllCardsLabels": {signedIn, "GET /all-cards/labels", ""},
 
 			"listViews":       {signedIn, "GET /views", ""},
 			"createView":      {signedIn, "POST /views", `{"name":"New","settings":{"due":"overdue"}}`},

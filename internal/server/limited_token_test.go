@@ -14,7 +14,7 @@ import (
 
 // What a limited token may call although it is about no one board. The replies hold only the token's boards.
 var listsForLimitedTokens = []string{"getMe", "listBoards", "lookUpCards", "lookUpKeys", "listMyCards", "listInbox", "listInboxGroups", "searchCards", "listTimeZones",
-	"listAllCards", "getAllCardsRevision", "listAllCardsLabels", "getOverview"}
+	"listAllCards", "listAllCardsLabels", "getOverview"}
 
 func TestEveryOperationByALimitedToken(t *testing.T) {
 	t.Parallel()

@@ -5420,19 +5420,6 @@ type AllCardsPage struct {
 
 	// People The assignees of these cards, and those in the filter who share a board with the caller
 	People []Person `json:"people"`
-
-	// Revision Differs whenever any of the chosen boards has changed, or begun a new day
-	//
-	// Examples: 7046029254386353131
-	Revision string `json:"revision"`
-}
-
-// AllCardsRevision defines model for AllCardsRevision.
-type AllCardsRevision struct {
-	// Revision Differs whenever any of the chosen boards has changed, or begun a new day
-	//
-	// Examples: 7046029254386353131
-	Revision string `json:"revision"`
 }
 
 // ArchivePage defines model for ArchivePage.
@@ -11624,15 +11611,6 @@ type ListAllCardsLabelsParams struct {
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
 
-// GetAllCardsRevisionParams defines parameters for GetAllCardsRevision.
-type GetAllCardsRevisionParams struct {
-	// Board These boards, and those of team. With neither, all of the caller's.
-	Board *[]string `form:"board,omitempty" json:"board,omitempty"`
-
-	// Team The boards on which these teams have a role; mine stands for the caller's teams
-	Team *[]string `form:"team,omitempty" json:"team,omitempty"`
-}
-
 // GetAttachmentContentParams defines parameters for GetAttachmentContent.
 type GetAttachmentContentParams struct {
 	// Download Have a browser save an image, and not show it
@@ -13481,13 +13459,6 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/all-cards/labels (the `ListAllCardsLabels` operationId).
 	ListAllCardsLabels(ctx context.Context, params *ListAllCardsLabelsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAllCardsRevision Learn whether a list across boards may have changed
-	//
-	// It reads no cards, so it can be polled.
-	//
-	// Corresponds with GET /api/v1/all-cards/revision (the `GetAllCardsRevision` operationId).
-	GetAllCardsRevision(ctx context.Context, params *GetAllCardsRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RemoveAttachment Remove a file
 	//
@@ -16304,23 +16275,6 @@ func (c *Client) ListAllCards(ctx context.Context, params *ListAllCardsParams, r
 // Corresponds with GET /api/v1/all-cards/labels (the `ListAllCardsLabels` operationId).
 func (c *Client) ListAllCardsLabels(ctx context.Context, params *ListAllCardsLabelsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListAllCardsLabelsRequest(c.Server, params)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// GetAllCardsRevision Learn whether a list across boards may have changed
-//
-// It reads no cards, so it can be polled.
-//
-// Corresponds with GET /api/v1/all-cards/revision (the `GetAllCardsRevision` operationId).
-func (c *Client) GetAllCardsRevision(ctx context.Context, params *GetAllCardsRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetAllCardsRevisionRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -23203,72 +23157,6 @@ func NewListAllCardsLabelsRequest(server string, params *ListAllCardsLabelsParam
 		if params.Q != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
-				return nil, err
-			} else {
-				for _, qp := range strings.Split(queryFrag, "&") {
-					rawQueryFragments = append(rawQueryFragments, qp)
-				}
-			}
-
-		}
-
-		if encoded := queryValues.Encode(); encoded != "" {
-			rawQueryFragments = append(rawQueryFragments, encoded)
-		}
-		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
-	}
-
-	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-
-	return req, nil
-}
-
-// NewGetAllCardsRevisionRequest constructs an http.Request for the GetAllCardsRevision method
-func NewGetAllCardsRevisionRequest(server string, params *GetAllCardsRevisionParams) (*http.Request, error) {
-	var err error
-
-	serverURL, err := url.Parse(server)
-	if err != nil {
-		return nil, err
-	}
-
-	operationPath := "/api/v1/all-cards/revision"
-	if operationPath[0] == '/' {
-		operationPath = "." + operationPath
-	}
-
-	queryURL, err := serverURL.Parse(operationPath)
-	if err != nil {
-		return nil, err
-	}
-
-	if params != nil {
-		// queryValues collects non-styled parameters (passthrough, JSON)
-		// that are safe to round-trip through url.Values.Encode().
-		queryValues := queryURL.Query()
-		// rawQueryFragments collects pre-encoded query fragments from
-		// styled parameters, preserving literal commas as delimiters
-		// per the OpenAPI spec (e.g. "color=blue,black,brown").
-		var rawQueryFragments []string
-
-		if params.Board != nil {
-
-			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "board", *params.Board, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
-				return nil, err
-			} else {
-				for _, qp := range strings.Split(queryFrag, "&") {
-					rawQueryFragments = append(rawQueryFragments, qp)
-				}
-			}
-
-		}
-
-		if params.Team != nil {
-
-			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "team", *params.Team, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -38777,15 +38665,6 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/all-cards/labels (the `ListAllCardsLabels` operationId).
 	ListAllCardsLabelsWithResponse(ctx context.Context, params *ListAllCardsLabelsParams, reqEditors ...RequestEditorFn) (*ListAllCardsLabelsResponse, error)
 
-	// GetAllCardsRevisionWithResponse Learn whether a list across boards may have changed
-	//
-	// It reads no cards, so it can be polled.
-	//
-	// Returns a wrapper object for the known response body format(s).
-	//
-	// Corresponds with GET /api/v1/all-cards/revision (the `GetAllCardsRevision` operationId).
-	GetAllCardsRevisionWithResponse(ctx context.Context, params *GetAllCardsRevisionParams, reqEditors ...RequestEditorFn) (*GetAllCardsRevisionResponse, error)
-
 	// RemoveAttachmentWithResponse Remove a file
 	//
 	// For editors. A comment's file is for its author, and the board's owners. It can be restored for 7 days, unless the board needs the room.
@@ -42415,82 +42294,6 @@ func (r ListAllCardsLabelsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListAllCardsLabelsResponse) ContentType() string {
-	if r.HTTPResponse != nil {
-		return r.HTTPResponse.Header.Get("Content-Type")
-	}
-	return ""
-}
-
-type GetAllCardsRevisionResponse struct {
-	Body         []byte
-	HTTPResponse *http.Response
-	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *AllCardsRevision
-	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
-	ApplicationProblemJSON401 *Problem
-	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
-	ApplicationProblemJSON422 *Problem
-	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
-	ApplicationProblemJSON429 *Problem
-	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
-	ApplicationProblemJSON500 *Problem
-	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
-	ApplicationProblemJSON503 *Problem
-}
-
-// GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetAllCardsRevisionResponse) GetJSON200() *AllCardsRevision {
-	return r.JSON200
-}
-
-// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
-func (r GetAllCardsRevisionResponse) GetApplicationProblemJSON401() *Problem {
-	return r.ApplicationProblemJSON401
-}
-
-// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
-func (r GetAllCardsRevisionResponse) GetApplicationProblemJSON422() *Problem {
-	return r.ApplicationProblemJSON422
-}
-
-// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
-func (r GetAllCardsRevisionResponse) GetApplicationProblemJSON429() *Problem {
-	return r.ApplicationProblemJSON429
-}
-
-// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
-func (r GetAllCardsRevisionResponse) GetApplicationProblemJSON500() *Problem {
-	return r.ApplicationProblemJSON500
-}
-
-// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
-func (r GetAllCardsRevisionResponse) GetApplicationProblemJSON503() *Problem {
-	return r.ApplicationProblemJSON503
-}
-
-// GetBody returns the raw response body bytes
-func (r GetAllCardsRevisionResponse) GetBody() []byte {
-	return r.Body
-}
-
-// Status returns HTTPResponse.Status
-func (r GetAllCardsRevisionResponse) Status() string {
-	if r.HTTPResponse != nil {
-		return r.HTTPResponse.Status
-	}
-	return http.StatusText(0)
-}
-
-// StatusCode returns HTTPResponse.StatusCode
-func (r GetAllCardsRevisionResponse) StatusCode() int {
-	if r.HTTPResponse != nil {
-		return r.HTTPResponse.StatusCode
-	}
-	return 0
-}
-
-// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetAllCardsRevisionResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -67401,21 +67204,6 @@ func (c *ClientWithResponses) ListAllCardsLabelsWithResponse(ctx context.Context
 	return ParseListAllCardsLabelsResponse(rsp)
 }
 
-// GetAllCardsRevisionWithResponse Learn whether a list across boards may have changed
-//
-// It reads no cards, so it can be polled.
-//
-// Returns a wrapper object for the known response body format(s).
-//
-// Corresponds with GET /api/v1/all-cards/revision (the `GetAllCardsRevision` operationId).
-func (c *ClientWithResponses) GetAllCardsRevisionWithResponse(ctx context.Context, params *GetAllCardsRevisionParams, reqEditors ...RequestEditorFn) (*GetAllCardsRevisionResponse, error) {
-	rsp, err := c.GetAllCardsRevision(ctx, params, reqEditors...)
-	if err != nil {
-		return nil, err
-	}
-	return ParseGetAllCardsRevisionResponse(rsp)
-}
-
 // RemoveAttachmentWithResponse Remove a file
 //
 // For editors. A comment's file is for its author, and the board's owners. It can be restored for 7 days, unless the board needs the room.
@@ -73084,67 +72872,6 @@ func ParseListAllCardsLabelsResponse(rsp *http.Response) (*ListAllCardsLabelsRes
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest LabelNames
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.JSON200 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
-		var dest Problem
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.ApplicationProblemJSON401 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
-		var dest Problem
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.ApplicationProblemJSON422 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
-		var dest Problem
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.ApplicationProblemJSON429 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
-		var dest Problem
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.ApplicationProblemJSON500 = &dest
-
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
-		var dest Problem
-		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
-			return nil, err
-		}
-		response.ApplicationProblemJSON503 = &dest
-
-	}
-
-	return response, nil
-}
-
-// ParseGetAllCardsRevisionResponse parses an HTTP response from a GetAllCardsRevisionWithResponse call
-func ParseGetAllCardsRevisionResponse(rsp *http.Response) (*GetAllCardsRevisionResponse, error) {
-	bodyBytes, err := io.ReadAll(rsp.Body)
-	defer func() { _ = rsp.Body.Close() }()
-	if err != nil {
-		return nil, err
-	}
-
-	response := &GetAllCardsRevisionResponse{
-		Body:         bodyBytes,
-		HTTPResponse: rsp,
-	}
-
-	switch {
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest AllCardsRevision
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

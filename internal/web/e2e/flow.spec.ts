@@ -245,7 +245,7 @@ test("the overview follows other people's changes", async ({ owner, open }) => {
   const { page } = await open(owner, "/overview");
   await expect(region(page, "Blocked cards")).toContainText("No cards are blocked.");
   await board.edit("Alpha", { blocked: true });
-  await expect(region(page, "Blocked cards")).toContainText("Alpha", { timeout: 50_000 }); // before the minute's own read
+  await expect(region(page, "Blocked cards")).toContainText("Alpha");
 });
 
 test("the overview sums the chosen boards, and opens their cards", async ({ owner, open }) => {

@@ -141,26 +141,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/all-cards/revision": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Learn whether a list across boards may have changed
-         * @description It reads no cards, so it can be polled.
-         */
-        get: operations["getAllCardsRevision"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/attachments/{id}": {
         parameters: {
             query?: never;
@@ -4481,18 +4461,6 @@ export interface components {
             next_cursor: string | null;
             /** @description The assignees of these cards, and those in the filter who share a board with the caller */
             people: components["schemas"]["Person"][];
-            /**
-             * @description Differs whenever any of the chosen boards has changed, or begun a new day
-             * @example 7046029254386353131
-             */
-            revision: string;
-        };
-        AllCardsRevision: {
-            /**
-             * @description Differs whenever any of the chosen boards has changed, or begun a new day
-             * @example 7046029254386353131
-             */
-            revision: string;
         };
         ArchivePage: {
             cards: components["schemas"]["Card"][];
@@ -11513,8 +11481,7 @@ export interface operations {
                      *           "is_guest": false,
                      *           "name": "Release Manager"
                      *         }
-                     *       ],
-                     *       "revision": "7046029254386353131"
+                     *       ]
                      *     }
                      */
                     "application/json": components["schemas"]["AllCardsPage"];
@@ -11638,121 +11605,6 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["LabelNames"];
-                };
-            };
-            /** @description Unauthorized */
-            401: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "code": "unauthenticated",
-                     *       "detail": "Sign in: the token is missing, expired or revoked.",
-                     *       "status": 401,
-                     *       "title": "Unauthorized"
-                     *     }
-                     */
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Unprocessable Entity */
-            422: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "code": "invalid",
-                     *       "detail": "The request is not valid.",
-                     *       "status": 422,
-                     *       "title": "Unprocessable Entity"
-                     *     }
-                     */
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Too Many Requests */
-            429: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "code": "rate_limited",
-                     *       "detail": "Too many requests. Slow down.",
-                     *       "status": 429,
-                     *       "title": "Too Many Requests"
-                     *     }
-                     */
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Internal Server Error */
-            500: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846.",
-                     *       "status": 500,
-                     *       "title": "Internal Server Error"
-                     *     }
-                     */
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Service Unavailable */
-            503: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "code": "busy",
-                     *       "detail": "The database is busy or out of reach. Try again in a moment.",
-                     *       "status": 503,
-                     *       "title": "Service Unavailable"
-                     *     }
-                     */
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    getAllCardsRevision: {
-        parameters: {
-            query?: {
-                /** @description These boards, and those of team. With neither, all of the caller's. */
-                board?: string[];
-                /** @description The boards on which these teams have a role; mine stands for the caller's teams */
-                team?: string[];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "revision": "7046029254386353131"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["AllCardsRevision"];
                 };
             };
             /** @description Unauthorized */
