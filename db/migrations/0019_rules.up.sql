@@ -3996,7 +3996,7 @@ BEGIN
     UPDATE teams SET rev = rev + 1 WHERE id = ANY (ARRAY(SELECT id FROM teams WHERE id = ANY (_team_ids) ORDER BY id FOR NO KEY UPDATE));
 END $$;
 
--- In locking order.
+-- The teams' boards, in the order in which they must be locked.
 CREATE OR REPLACE FUNCTION boards_of_teams(_team_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT DISTINCT board_id FROM team_grants WHERE team_id = ANY (_team_ids) ORDER BY board_id)
 $$;
@@ -4071,8 +4071,7 @@ CREATE OR REPLACE TRIGGER keep_members_of_teams AFTER DELETE ON members
 
 -- source: db/functions/realtime/epoch.sql
 -- An id that changes whenever commits may have been lost. Within one epoch, revisions only rise. A failover brings
--- another
--- server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
+-- another server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
 -- counts too, since it cannot be told from a return to an earlier copy of the disk.
 CREATE OR REPLACE FUNCTION current_epoch() RETURNS text LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -5697,6 +5696,7 @@ CREATE OR REPLACE FUNCTION add_to_member_counts(_board_ids bigint[], _sign integ
 DECLARE
     _most bigint;
 BEGIN
+    PERFORM FROM boards WHERE id = ANY (_board_ids) ORDER BY id FOR NO KEY UPDATE; -- in order, so that two changes cannot deadlock
     WITH counted AS (
         UPDATE boards b SET member_count = member_count + _sign * people
         FROM (SELECT id, count(*) AS people FROM unnest(_board_ids) AS id GROUP BY id) changed WHERE b.id = changed.id
@@ -5708,7 +5708,6 @@ BEGIN
     END IF;
 END $$;
 
--- By their names these run after the announce triggers, which lock the boards in order.
 CREATE OR REPLACE FUNCTION count_members() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'UPDATE' THEN

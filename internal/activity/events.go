@@ -63,7 +63,7 @@ type seenInput struct {
 	Body ActivitySeen
 }
 
-// eventKey adds the event's turn among those of one command and card.
+// eventKey adds the event's ordinal among those of one command and card.
 type eventKey struct {
 	Place   place
 	Ordinal int64

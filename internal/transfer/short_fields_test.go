@@ -57,6 +57,7 @@ func TestEveryShortFieldGoesEverywhere(t *testing.T) {
 	check("imported from CSV", owner.Cards(fromCSV.Columns[0].ID, "")[0])
 	testkit.Equal(t, "history", changed(ids[0]), names)
 	testkit.Equal(t, "in SQL", testkit.Value[JSON](app.SQL, "SELECT short_fields(c) FROM cards c WHERE id = $1", ids[0]), shortFields)
+	check("duplicated", testkit.Call[api.CardDetail](owner, fmt.Sprintf("POST /cards/%d/copy", ids[0]), JSON{"title": "Copy"}))
 	editor.Move(ids[1], JSON{"column_id": editor.NewBoard("Own").Todo})
 
 	again := checkRoundTrip(owner, board.ID)

@@ -39,7 +39,7 @@ BEGIN
     UPDATE teams SET rev = rev + 1 WHERE id = ANY (ARRAY(SELECT id FROM teams WHERE id = ANY (_team_ids) ORDER BY id FOR NO KEY UPDATE));
 END $$;
 
--- In locking order.
+-- The teams' boards, in the order in which they must be locked.
 CREATE OR REPLACE FUNCTION boards_of_teams(_team_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT DISTINCT board_id FROM team_grants WHERE team_id = ANY (_team_ids) ORDER BY board_id)
 $$;

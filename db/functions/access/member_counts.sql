@@ -3,6 +3,7 @@ CREATE OR REPLACE FUNCTION add_to_member_counts(_board_ids bigint[], _sign integ
 DECLARE
     _most bigint;
 BEGIN
+    PERFORM FROM boards WHERE id = ANY (_board_ids) ORDER BY id FOR NO KEY UPDATE; -- in order, so that two changes cannot deadlock
     WITH counted AS (
         UPDATE boards b SET member_count = member_count + _sign * people
         FROM (SELECT id, count(*) AS people FROM unnest(_board_ids) AS id GROUP BY id) changed WHERE b.id = changed.id
@@ -14,7 +15,6 @@ BEGIN
     END IF;
 END $$;
 
--- By their names these run after the announce triggers, which lock the boards in order.
 CREATE OR REPLACE FUNCTION count_members() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'UPDATE' THEN

@@ -1,6 +1,5 @@
 -- An id that changes whenever commits may have been lost. Within one epoch, revisions only rise. A failover brings
--- another
--- server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
+-- another server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
 -- counts too, since it cannot be told from a return to an earlier copy of the disk.
 CREATE OR REPLACE FUNCTION current_epoch() RETURNS text LANGUAGE plpgsql STABLE AS $$
 BEGIN

@@ -46,7 +46,7 @@ export function AddressDialog({ account: { id, name, email }, onClose }: PersonD
 }
 
 export function HandoverDialog({ account, onClose }: PersonDialogProps) {
-  const [heir, setHeir] = useState<Account>();
+  const [newOwner, setNewOwner] = useState<Account>();
   const boards = counted(account.boards_owned_alone, "board");
 
   async function handOver({ id, name }: Account) {
@@ -57,10 +57,10 @@ export function HandoverDialog({ account, onClose }: PersonDialogProps) {
 
   return (
     <Dialog title={`Hand over the boards of ${account.name}`} onClose={onClose}>
-      {heir ? (
-        <Form submitLabel="Hand over" onSubmit={() => handOver(heir)} onCancel={() => setHeir(undefined)}>
+      {newOwner ? (
+        <Form submitLabel="Hand over" onSubmit={() => handOver(newOwner)} onCancel={() => setNewOwner(undefined)}>
           <p>
-            {heir.name} becomes an owner of {boards}, and can read everything there, on private boards too.
+            {newOwner.name} becomes an owner of {boards}, and can read everything there, on private boards too.
           </p>
         </Form>
       ) : (
@@ -73,9 +73,9 @@ export function HandoverDialog({ account, onClose }: PersonDialogProps) {
               detail={person.email}
             >
               {person.deactivated_at || person.is_guest ? (
-                <span className="standing">{person.deactivated_at ? "Deactivated" : "Guest"}</span>
+                <span className="account-status">{person.deactivated_at ? "Deactivated" : "Guest"}</span>
               ) : (
-                <Button aria-label={`Choose ${person.name}`} onPress={() => setHeir(person)}>
+                <Button aria-label={`Choose ${person.name}`} onPress={() => setNewOwner(person)}>
                   Choose
                 </Button>
               )}

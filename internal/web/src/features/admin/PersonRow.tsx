@@ -44,15 +44,15 @@ export function PersonRow({ account }: { account: Account }) {
       detail={facts.filter(Boolean).join(" · ")}
     >
       {deactivated_at ? (
-        <span className="standing">Deactivated</span>
+        <span className="account-status">Deactivated</span>
       ) : (
         is_admin && (
-          <span className="standing" data-admin>
+          <span className="account-status" data-admin>
             Admin
           </span>
         )
       )}
-      {is_guest && <span className="standing">Guest</span>}
+      {is_guest && <span className="account-status">Guest</span>}
       <Menu trigger={<IconButton icon={Ellipsis} label={`Manage ${name}`} />}>
         {leftBoards && (
           <MenuItem icon={Replace} onAction={() => setOpen({ Dialog: HandoverDialog })}>

@@ -33,7 +33,7 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
           ) : (
             <>
               {webhooks.map((webhook) => (
-                <Trouble key={webhook.id} webhook={webhook} />
+                <FailureNotice key={webhook.id} webhook={webhook} />
               ))}
               <ul className="rows">
                 {webhooks.map((webhook) => (
@@ -52,7 +52,7 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
   );
 }
 
-function Trouble({ webhook }: { webhook: Webhook }) {
+function FailureNotice({ webhook }: { webhook: Webhook }) {
   const { paused, pause_reason, failure, held_until } = webhook;
   const url = shownAddress(webhook);
   if (pause_reason) {

@@ -12,8 +12,8 @@ export function useReturnFocus(field: RefObject<HTMLElement | null>, fallback: s
     const parent = field.current?.parentElement;
     return () =>
       queueMicrotask(() => {
-        const heir = opener?.isConnected ? opener : parent?.querySelector<HTMLElement>(fallback);
-        if (focusIsLost()) heir?.focus({ preventScroll: true });
+        const successor = opener?.isConnected ? opener : parent?.querySelector<HTMLElement>(fallback);
+        if (focusIsLost()) successor?.focus({ preventScroll: true });
       });
   }, [field, opener, fallback]);
 }

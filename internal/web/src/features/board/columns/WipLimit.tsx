@@ -15,8 +15,8 @@ export function WipLimit({
   if (wip_limit === null) return null;
   const over = total > wip_limit;
   const full = wip_mode === "hard" && total >= wip_limit;
-  const standing = over ? "Over the limit: " : full ? "Full: " : "";
-  const meaning = `${standing}${counted(total, "card")}, with a ${wip_mode} limit of ${formatCount(wip_limit)}`;
+  const status = over ? "Over the limit: " : full ? "Full: " : "";
+  const meaning = `${status}${counted(total, "card")}, with a ${wip_mode} limit of ${formatCount(wip_limit)}`;
   return (
     <span
       className="wip-limit"

@@ -66,7 +66,7 @@ function placeOf(stop: HTMLElement) {
 export function keepFocusIn(frame: HTMLElement | null) {
   if (!frame) return;
   const stopped = new AbortController();
-  let heir = entryStop;
+  let successor = entryStop;
   /** What has the focus in place of the card that we moved, until that is drawn again. */
   let standIn: HTMLElement | null = null;
 
@@ -74,7 +74,7 @@ export function keepFocusIn(frame: HTMLElement | null) {
     if (!(target instanceof HTMLElement) || !target.closest("#root")) return;
     const cardId = Number(target.dataset.stop);
     standIn = target.matches(stops) && awaitsMovedCard() ? target : null;
-    if (cardId > 0) heir = placeOf(target);
+    if (cardId > 0) successor = placeOf(target);
     useFocus.setState(cardId > 0 ? { cardId, held: true } : { held: false });
   }
 
@@ -91,7 +91,7 @@ export function keepFocusIn(frame: HTMLElement | null) {
     if (!held || !isFree()) return;
     // The card may be on its way to days that are still loading.
     const mayReturn = usePendingEdits.getState().edits.length > 0 || frame?.querySelector('[aria-busy="true"]');
-    const stop = stopOf(cardId) ?? (mayReturn ? null : heir());
+    const stop = stopOf(cardId) ?? (mayReturn ? null : successor());
     stop?.focus({ preventScroll: true });
   }
 

@@ -12,8 +12,8 @@ export function focusNeighbour(leaving: readonly Card[]) {
   const place = focusedPlace();
   if (!place) return loneCard()?.leave();
   const { list, index } = place;
-  const heir = othersIn({ cards: list.cards.slice(index) }, leaving)[0] ?? othersIn(list, leaving).at(-1);
-  if (heir) focusPlace({ list, index: indexIn(list, heir.id) });
+  const successor = othersIn({ cards: list.cards.slice(index) }, leaving)[0] ?? othersIn(list, leaving).at(-1);
+  if (successor) focusPlace({ list, index: indexIn(list, successor.id) });
 }
 
 /** Where some cards are taken to be: at the focus if it is on one of them, and else at the first. */
