@@ -45,4 +45,34 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
   await expect(small.page.getByRole("link", { name: "Canvases" })).toBeInViewport({ ratio: 1 });
   await small.button("Activity").click();
   await expect(small.page.locator(".activity-events > li").first()).toBeInViewport({ ratio: 1 });
+
+  await test.step("Back closes whatever covers the page, and Board returns to the cards as they were", async () => {
+    const { page } = small;
+    const link = (name: string) => page.getByRole("link", { name, exact: true });
+    async function backCloses(name: string) {
+      await expect(small.dialog(name)).toBeVisible();
+      await page.evaluate(() => history.back());
+      await expect(small.dialog(name)).toBeHidden();
+    }
+    await backCloses("Activity");
+    await small.button("Menu").click();
+    await small.button("Search").click();
+    await backCloses("Search");
+    await backCloses("Laneway");
+    await small.button("Menu").click();
+    await link("My cards").click();
+    await expect(name).toHaveText("My cards");
+    await page.goBack();
+
+    await page.getByPlaceholder("Filter cards").fill("Ship");
+    await small.choose("Sort", "Recently changed");
+    await expect(page).toHaveURL(/q=Ship/);
+    await link("Canvases").click();
+    await expect(page.getByText(/^Sketch with sticky notes/)).toBeVisible();
+    await small.button("Members").click();
+    await backCloses("Members");
+    await expect(page).toHaveURL(/canvases$/);
+    await link("Board").click();
+    await expect(page).toHaveURL(/\?q=Ship&sort=-updated$/);
+  });
 });

@@ -35,11 +35,17 @@ test("one person draws while another watches, and then takes over", async ({ own
   await ours.field("Title").fill("Sketch");
   await ours.button("Create canvas").click();
   await theirs.page.getByRole("link", { name: "Sketch" }).click();
+  await theirs.page.setViewportSize(phone.viewport);
 
   await ours.button("Edit").click();
+  await ours.button("Done").hover();
+  // The second click of a double click on Edit.
+  await ours.page.mouse.down({ clickCount: 2 });
+  await ours.page.mouse.up({ clickCount: 2 });
   await expect(status(theirs)).toHaveText("Owner is editing");
   await expect(theirs.button("Edit")).toBeDisabled();
   await draw(ours, "sticky note", "Idea");
+  await expect(figure(theirs, "Idea")).toBeInViewport();
   await draw(ours, "diamond", "Good?");
   const from = await pointIn(figure(ours, "Good?").locator(".react-flow__handle-right"));
   await drag(ours, from, await pointIn(figure(ours, "Idea")));

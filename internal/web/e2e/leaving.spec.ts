@@ -110,6 +110,8 @@ test("a dialog asks before it drops input, and Back never reopens a closed card"
   await back();
   await expect(screen.button("Discard")).toBeVisible();
   await screen.button("Discard").click();
+  await expect(screen.button("New board")).toBeFocused();
+  await back();
   await expect(page).toHaveURL(/inbox$/);
 
   await page.getByRole("link", { name: "Roadmap" }).click();

@@ -3,7 +3,6 @@ import { Archive, History, Paperclip } from "lucide-react";
 import { Suspense, useCallback, useState } from "react";
 import { useMarkOpened } from "@/api/board-list";
 import { nameInAddress } from "@/api/card-keys";
-import { filtersOf } from "@/api/filter";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
@@ -85,7 +84,7 @@ export function BoardRoute() {
       <BoardHeader
         board={board}
         star={<BoardStar boardId={boardId} />}
-        tabs={<BoardTabs boardId={boardId} filters={filtersOf(search)} />}
+        tabs={<BoardTabs boardId={boardId} search={search} />}
         onOpenAutomation={() => openPanel("automation")}
         onOpen={setDialog}
       >

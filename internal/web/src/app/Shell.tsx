@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { Outlet, useRouter } from "@tanstack/react-router";
+import { Outlet } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { useDigestFallback } from "@/api/live/digests";
 import { changeScreen, useScreenSetting } from "@/api/screen-settings";
@@ -15,6 +15,7 @@ import logo from "@/ui/logo.svg";
 import { CardChip } from "@/ui/markdown/card-chip";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Navigation } from "./Navigation";
+import { useDrawer } from "./use-drawer";
 import "./shell.css";
 
 const Chip = onDemand(
@@ -23,12 +24,10 @@ const Chip = onDemand(
 );
 
 export function Shell() {
-  const [drawerOpen, setDrawerOpen] = useState(false);
+  const drawer = useDrawer();
   const unread = useQuery(unreadQuery).data;
   useFreshUser();
   useDigestFallback();
-  const router = useRouter();
-  useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 
   const { density, sidebarHidden } = useScreenSetting((settings) => settings);
   const sidebar = useRef<HTMLElement>(null);
@@ -58,7 +57,7 @@ export function Shell() {
           icon={PanelLeft}
           label="Menu"
           data-unread={unread || undefined}
-          onPress={() => setDrawerOpen(true)}
+          onPress={drawer.open}
         />
         {sidebarHidden && (
           <IconButton
@@ -74,8 +73,8 @@ export function Shell() {
           <Outlet />
         </CardChip>
       </main>
-      {drawerOpen && (
-        <Dialog title="Laneway" shape="drawer" onClose={() => setDrawerOpen(false)}>
+      {drawer.isOpen && (
+        <Dialog title="Laneway" shape="drawer" onClose={drawer.close}>
           <Navigation />
         </Dialog>
       )}

@@ -9,7 +9,7 @@ import { DocumentList } from "@/ui/documents/DocumentList";
 const words = {
   noun: "canvas",
   plural: "Canvases",
-  purpose: "CanvasContent with sticky notes, shapes, arrows and live cards. One person draws while the others watch.",
+  purpose: "Sketch with sticky notes, shapes, arrows and live cards. One person draws while the others watch.",
 };
 
 export const pageOf = ({ id, board_id }: CanvasSummary) =>

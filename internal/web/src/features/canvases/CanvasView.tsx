@@ -37,7 +37,7 @@ export function CanvasView({ canvasId, ...props }: Props & { canvasId: number })
 
 function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
   const navigate = useNavigate();
-  const { editSession, holder, unsaved, discardUnsaved, start } = useEditSession(canvas);
+  const { editSession, holder, unsaved, discardUnsaved, start, isStarting } = useEditSession(canvas);
   const list = { to: "/boards/$boardId/canvases", params: { boardId: board.id } } as const;
   const editable = canEdit(board) && !canvas.archived_at;
   const canContinue = unsaved !== null && unsaved.version === canvas.version;
@@ -82,7 +82,9 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
             variant="primary"
             icon={editSession ? undefined : Pencil}
             isDisabled={Boolean(holder)}
-            onPress={editSession ? () => editSession.done() : edit}
+            busy={isStarting}
+            // The second click of a double click would undo the first.
+            onClick={({ detail }) => detail > 1 || (editSession ? editSession.done() : edit())}
           >
             {editSession ? "Done" : "Edit"}
           </Button>

@@ -31,8 +31,10 @@ interface Props extends ReactFlowProps<FigureNode> {
 export function Surface({ drawing, selection, children, ...editing }: Props) {
   const flow = useReactFlow();
   const editable = selection !== undefined;
-  // An empty canvas is never fitted, or it would jump as its first figure is placed.
-  const [fitAtFirst] = useState(drawing.nodes.length > 0);
+  // The view is fitted once, to the first figures that it shows. It must not jump while someone is placing those.
+  const isEmpty = drawing.nodes.length === 0;
+  const [fitsView, setFitsView] = useState(isEmpty ? undefined : true);
+  if (fitsView === undefined && !isEmpty) setFitsView(!editable);
   const nodes = useMemo(() => flowNodes(drawing, selection ?? nothing), [drawing, selection]);
   const edges = useMemo(() => flowEdges(drawing, nodes, selection ?? nothing), [drawing, nodes, selection]);
 
@@ -73,7 +75,7 @@ export function Surface({ drawing, selection, children, ...editing }: Props) {
       zoomOnDoubleClick={false}
       panOnScroll
       minZoom={0.1}
-      fitView={fitAtFirst}
+      fitView={fitsView}
       fitViewOptions={fitting}
       onKeyDown={steer}
       {...editing}

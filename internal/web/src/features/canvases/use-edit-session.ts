@@ -20,6 +20,7 @@ export function useEditSession(canvas: Canvas) {
   const [draft, setDraft] = useCanvasDraft(canvas.id);
   const [editSession, setEditSession] = useState<EditSession>();
   const starting = useRef<Promise<EditSession>>(undefined);
+  const [isStarting, setIsStarting] = useState(false);
   const onScreen = useRef(false);
 
   async function begin(): Promise<EditSession> {
@@ -90,9 +91,12 @@ export function useEditSession(canvas: Canvas) {
     /** A drawing of ours that was never saved. */
     unsaved: editSession || wasSaved || holder?.id === me.id ? null : draft,
     discardUnsaved: () => setDraft(() => null),
+    isStarting,
     start() {
+      setIsStarting(true);
       starting.current ??= begin().finally(() => {
         starting.current = undefined;
+        setIsStarting(false);
       });
       return starting.current;
     },

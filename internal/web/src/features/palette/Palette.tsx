@@ -7,6 +7,7 @@ import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { counted } from "@/ui/display/format";
 import type { Command } from "@/ui/keyboard/commands";
 import { pressed } from "@/ui/keyboard/keys";
+import { useBackCloses } from "@/ui/overlays/use-back-closes";
 import { longestSearch } from "./search";
 import { type Result, useResults } from "./use-results";
 import "./palette.css";
@@ -18,6 +19,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
   const id = useId();
   const navigate = useNavigate();
   const field = useAutoFocus();
+  useBackCloses(onClose);
   const [text, setText] = useState("");
   const [activeKey, setActiveKey] = useState<string>();
   const [entered, setEntered] = useState(false);

@@ -3,6 +3,7 @@ import { type ReactNode, useRef } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { RiskContext, useLeaveGuard } from "./leave-guard";
+import { useBackCloses } from "./use-back-closes";
 import { useReturnToMenu } from "./use-return-to-menu";
 
 interface Props {
@@ -20,6 +21,8 @@ interface Props {
 /** A modal dialog, open for as long as it is rendered. It asks before closing on something that `useRisk` reported. */
 export function Dialog({ title, shape = "box", actions, sticky, onClose, children }: Props) {
   const { risk, setRisk, requestClose, question } = useLeaveGuard(() => onClose?.());
+  // The drawer has a history entry of its own.
+  useBackCloses(onClose && shape !== "drawer" ? requestClose : undefined);
   useReturnToMenu();
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);

@@ -1,11 +1,16 @@
 import { useNavigate, useRouter } from "@tanstack/react-router";
 import { useCallback, useEffect, useRef } from "react";
 
+const overlayParams = ["card", "panel", "file"] as const;
+
+/** Whether a URL's query stands for an open dialog. */
+export const namesOverlay = (search: string) => overlayParams.some((name) => has(search, name));
+
 /**
  * Returns what opens a dialog that a parameter of the URL stands for, or without a value closes it. Opening adds to the
  * browser's history, so that Back closes the dialog. Closing takes that back, so that Back does not open it again.
  */
-export function useOverlayParam<Value = number>(name: string) {
+export function useOverlayParam<Value = number>(name: (typeof overlayParams)[number]) {
   const navigate = useNavigate();
   const router = useRouter();
   /** The history entry under the dialog. There is none when a link led straight to the dialog. */
