@@ -39,14 +39,8 @@ SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(a
 -- name: CardMoveTogether :one
 SELECT move_together(@actors::bigint[], @card_ids::bigint[], @column_ids::bigint[], @sides::text[], @anchor_ids::bigint[])::jsonb;
 
--- Gives the moves that take these back, in the order to make them.
 -- name: CardApplyMoves :one
-SELECT jsonb_agg(reverse ORDER BY n DESC)::jsonb
-FROM (
-    SELECT n, apply_move(@actor, move, @undoable) AS reverse
-    FROM jsonb_array_elements(@moves::jsonb) WITH ORDINALITY AS asked (move, n)
-    ORDER BY n
-) applied;
+SELECT apply_moves(@actor, @moves::jsonb, @undoable)::jsonb;
 
 -- name: CardArchive :exec
 SELECT archive_card(@actor, id) FROM unnest(@card_ids::bigint[]) AS id;

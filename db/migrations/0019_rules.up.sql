@@ -42,9 +42,10 @@ CREATE OR REPLACE FUNCTION current_token(_actor bigint) RETURNS text LANGUAGE sq
 $$;
 
 -- False for a sync and for psql, whose assignments and mentions notify nobody.
-CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT current_actor() IS NOT NULL OR current_automation() IS NOT NULL
-$$;
+CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN current_actor() IS NOT NULL OR current_automation() IS NOT NULL;
+END $$;
 
 -- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.
 CREATE OR REPLACE FUNCTION act_as(_user_id bigint) RETURNS void LANGUAGE sql AS $$
@@ -56,9 +57,11 @@ CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
 $$;
 
 -- An import sets this for its transaction: what it brings in did not happen just now.
-CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
-$$;
+-- Not LANGUAGE sql, which a trigger's WHEN would parse again for every statement.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(current_setting('laneway.importing', true) = 'on', false);
+END $$;
 
 -- source: db/functions/accounts/admin.sql
 -- Returns the admin. Their row is locked first, or one who is being removed at this moment could still act, and
@@ -489,6 +492,18 @@ BEGIN
 END $$;
 
 -- source: db/functions/cards/apply_move.sql
+-- With _undoable, returns the Moves that take these back, in the order to make them.
+CREATE OR REPLACE FUNCTION apply_moves(_actor bigint, _moves jsonb, _undoable boolean) RETURNS jsonb LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT _undoable AND jsonb_array_length(_moves) > 1 AND move_all_at_once(_actor, _moves) THEN
+        RETURN NULL;
+    END IF;
+    RETURN (
+        SELECT jsonb_agg(reverse ORDER BY n DESC) FROM (
+            SELECT n, apply_move(_actor, move, _undoable) AS reverse FROM jsonb_array_elements(_moves) WITH ORDINALITY AS asked (move, n) ORDER BY n
+        ) applied);
+END $$;
+
 -- Makes one move, given as the API's Move: to a column, to a swimlane, both, or back.
 -- With _undoable, returns the Move that takes it back.
 CREATE OR REPLACE FUNCTION apply_move(_actor bigint, _move jsonb, _undoable boolean) RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -3526,21 +3541,13 @@ CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id b
 RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _now         timestamptz := clock_timestamp();
-    _id          bigint;
     _last_number bigint;
     _values      jsonb;
     _ids         bigint[];
 BEGIN
-    FOR _id IN
-        SELECT authorize_column(actor, column_id, 'editor') FROM (
-            SELECT DISTINCT coalesce(_actors[n], _actor), (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n)
-        ) asked (actor, column_id)
-    LOOP
-        _board_id := coalesce(_board_id, _id);
-        IF _id <> _board_id THEN
-            RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
-        END IF;
-    END LOOP;
+    _board_id := authorize_each_column(
+        coalesce(_actors, array_fill(_actor, ARRAY[jsonb_array_length(_cards)])),
+        ARRAY(SELECT (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) AS card), _board_id);
     IF _cards @? '$[*].parent_id' THEN
         PERFORM authorize_card(_actor, id, 'editor')
         FROM (SELECT DISTINCT (card ->> 'parent_id')::bigint FROM jsonb_array_elements(_cards) AS card) parents (id) WHERE id IS NOT NULL;
@@ -3583,6 +3590,22 @@ BEGIN
     RETURN _ids;
 END $$;
 
+-- Returns the one board of all the columns, which must be _board_id if that is given.
+CREATE OR REPLACE FUNCTION authorize_each_column(_actors bigint[], _column_ids bigint[], _board_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _first bigint := authorize_column(_actors[1], _column_ids[1], 'editor');
+BEGIN
+    -- Of the rest, only those that will be refused need asking.
+    IF _first <> _board_id OR (
+        SELECT bool_or(authorize_column(actor, column_id, 'editor') <> _first) FROM unnest(_actors[2:], _column_ids[2:]) AS asked (actor, column_id)
+        WHERE (SELECT true FROM columns WHERE id = column_id AND board_id = _first AND archived_at IS NULL AND deleted_at IS NULL) IS NULL
+           OR (SELECT true FROM board_access WHERE board_id = _first AND user_id = actor AND role >= 'editor') IS NULL)
+    THEN
+        RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
+    END IF;
+    RETURN _first;
+END $$;
+
 CREATE OR REPLACE FUNCTION tag_new_cards(_board_id bigint, _ids bigint[], _cards jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF _cards @? '$[*].label_ids[*]' THEN
@@ -3597,24 +3620,25 @@ BEGIN
     END IF;
 END $$;
 
--- The cards that go to the end of one column are placed together, and one with an anchor by itself.
+-- A card with an anchor is placed by itself, and all that go to the ends of their columns together.
 CREATE OR REPLACE FUNCTION place_new_cards(_actor bigint, _board_id bigint, _ids bigint[], _cards jsonb, _at timestamptz)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _run      record;
-    _position bigint;
+    _run record;
 BEGIN
     FOR _run IN
-        SELECT column_id, before_id, after_id, array_agg(_ids[n] ORDER BY n) AS ids
+        SELECT before_id, after_id, array_agg(_ids[n]) AS ids, array_agg(column_id) AS column_ids
         FROM ROWS FROM (jsonb_to_recordset(_cards) AS (column_id bigint, before_id bigint, after_id bigint))
             WITH ORDINALITY AS asked (column_id, before_id, after_id, n)
-        GROUP BY column_id, before_id, after_id, CASE WHEN coalesce(before_id, after_id) IS NOT NULL THEN n END
+        GROUP BY before_id, after_id, CASE WHEN coalesce(before_id, after_id) IS NOT NULL THEN n END
         ORDER BY min(n)
     LOOP
-        _position := find_position(_run.column_id, NULL, _run.before_id, _run.after_id);
         INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-        SELECT _board_id, _run.column_id, id, _position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
-        FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
+        SELECT _board_id, column_id, id, first_position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
+        FROM (
+            SELECT column_id, find_position(column_id, NULL, _run.before_id, _run.after_id) AS first_position, array_agg(id ORDER BY id) AS ids
+            FROM unnest(_run.ids, _run.column_ids) AS asked (id, column_id) GROUP BY column_id
+        ) each_column, unnest(ids) WITH ORDINALITY AS card (id, n);
     END LOOP;
 END $$;
 
@@ -3794,13 +3818,14 @@ CREATE OR REPLACE TRIGGER notify_insert AFTER INSERT ON card_assignees
 
 CREATE OR REPLACE FUNCTION notify_of_comment() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
+    IF NEW.author_id = current_actor() OR current_automation() IS NOT NULL THEN
+        PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
+    END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
-    FOR EACH ROW WHEN (strpos(NEW.body, '@') > 0 AND (NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing())
-    EXECUTE FUNCTION notify_of_comment();
+    FOR EACH ROW WHEN (strpos(NEW.body, '@') > 0 AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
 
 CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -4438,21 +4463,27 @@ BEGIN
     IF NOT FOUND THEN
         RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
     END IF;
-    RETURN coalesce(_gap.position, make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
+    RETURN coalesce(_gap.own_position, position_between(_gap.lower_position, _gap.upper_position),
+        make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
 END $$;
 
--- The cards around a drop, if any, and a position between them, which is null if there is no room.
+-- The position for the _nth of _count cards that go between two others, either of which may be missing. Null if there is no room.
+CREATE OR REPLACE FUNCTION position_between(_lower bigint, _upper bigint, _nth bigint DEFAULT 1, _count bigint DEFAULT 1)
+RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN _upper IS NULL THEN
+            CASE WHEN coalesce(_lower, 0) + _count * position_gap() < position_bound() THEN coalesce(_lower, 0) + _nth * position_gap() END
+        WHEN _lower IS NULL THEN
+            CASE WHEN _upper - _count * position_gap() > -position_bound() THEN _upper - (_count + 1 - _nth) * position_gap() END
+        WHEN _upper - _lower > _count THEN _lower + (_upper - _lower) / (_count + 1) * _nth
+    END
+$$;
+
+-- The cards around a drop, if any, and the card's own position if it is one of them.
 -- There is no row if the anchor is not in the column.
 CREATE OR REPLACE FUNCTION find_gap(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
-RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
-    SELECT lower_id, lower_position, upper_id, CASE
-        WHEN lower_id = _card_id THEN lower_position
-        WHEN upper_id = _card_id THEN upper_position
-        WHEN upper_id IS NULL THEN CASE WHEN lower_id IS NULL THEN position_gap()
-                                        WHEN lower_position + position_gap() < position_bound() THEN lower_position + position_gap() END
-        WHEN lower_id IS NULL THEN CASE WHEN upper_position - position_gap() > -position_bound() THEN upper_position - position_gap() END
-        WHEN upper_position - lower_position > 1 THEN lower_position + (upper_position - lower_position) / 2
-    END
+RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, upper_position bigint, own_position bigint) LANGUAGE sql STABLE AS $$
+    SELECT *, CASE _card_id WHEN lower_id THEN lower_position WHEN upper_id THEN upper_position END
     FROM (
         SELECT CASE WHEN _after_id IS NULL THEN above.card_id ELSE anchor.card_id END AS lower_id,
                CASE WHEN _after_id IS NULL THEN above.position ELSE anchor.position END AS lower_position,
@@ -5865,7 +5896,8 @@ BEGIN
     INTO _simple
     FROM simple_moves(_actors, _card_ids, _column_ids, _sides, _anchor_ids);
     IF _simple.count > 0 THEN
-        PERFORM make_simple_moves(_simple.actors, _simple.card_ids, _simple.column_ids, _simple.positions);
+        PERFORM begin_together(_simple.card_ids, _simple.actors),
+                make_simple_moves(_simple.actors, _simple.card_ids, _simple.column_ids, _simple.positions), end_together();
         _command := _command + _simple.count;
     END IF;
 
@@ -5882,48 +5914,6 @@ BEGIN
         END;
     END LOOP;
     RETURN to_jsonb(_refusals);
-END $$;
-
--- Those of the moves that surely succeed, in any order, and change no card but for a parent's progress.
-CREATE OR REPLACE FUNCTION simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
-RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
-    SELECT actor, card_id, column_id, position FROM (
-        SELECT asked.actor, asked.card_id, asked.column_id, gap.position,
-               row_number() OVER (PARTITION BY asked.column_id, gap.lower_id) AS place_in_gap,
-               (SELECT counted - done FROM rollups WHERE card_id = card.parent_id) - count(*) OVER (PARTITION BY card.parent_id) AS other_open_siblings
-        FROM unnest(_actors, _card_ids, _column_ids, _sides, _anchor_ids) AS asked (actor, card_id, column_id, side, anchor_id)
-        CROSS JOIN LATERAL (SELECT * FROM changeable_card(asked.actor, asked.card_id, 'editor') OFFSET 0) card
-        CROSS JOIN LATERAL (
-            SELECT * FROM find_gap(asked.column_id, asked.card_id, CASE side WHEN 'before' THEN anchor_id END, CASE side WHEN 'after' THEN anchor_id END) OFFSET 0
-        ) gap
-        WHERE gap.position IS NOT NULL AND NOT array_remove(ARRAY[gap.lower_id, gap.upper_id], asked.card_id) && _card_ids
-          AND (SELECT board_id = card.board_id AND archived_at IS NULL
-                      AND (wip_mode <> 'hard' OR wip_limit IS NULL OR column_count(id) + cardinality(array_positions(_column_ids, id)) <= wip_limit)
-               FROM columns WHERE id = asked.column_id)
-          AND (SELECT true FROM card_links WHERE other_id = asked.card_id AND kind = 'blocked_by' LIMIT 1) IS NULL
-    ) candidates
-    WHERE place_in_gap = 1 AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
-$$;
-
-CREATE OR REPLACE FUNCTION make_simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _positions bigint[])
-RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    _left memberships[];
-BEGIN
-    PERFORM begin_together(_card_ids, _actors);
-    WITH changed AS (
-        UPDATE memberships m SET
-            position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
-            left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
-        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position), live_membership(asked.card_id) live
-        WHERE m.ctid = live.row_id AND (m.column_id, m.position) <> (asked.column_id, asked.position)
-        RETURNING m
-    )
-    SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;
-
-    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-    SELECT board_id, _column_ids[n], card_id, _positions[n], left_at, _actors[n] FROM unnest(_left), array_position(_card_ids, card_id) AS n;
-    PERFORM end_together();
 END $$;
 
 -- source: db/functions/mail/notification_mail.sql
@@ -6836,7 +6826,7 @@ BEGIN
             WHERE o.board_id <> n.board_id
             UNION ALL
             SELECT new_change(n.board_id, n.id, key, nullif(value, ''), nullif(after ->> key, ''))
-            FROM jsonb_each_text(before) WHERE value IS DISTINCT FROM after ->> key
+            FROM jsonb_each_text(before) WHERE before <> after AND value IS DISTINCT FROM after ->> key
             UNION ALL
             SELECT new_change(n.board_id, n.id, 'description') -- its texts are in revisions
             WHERE o.version <> n.version AND o.description <> n.description
@@ -6931,10 +6921,11 @@ END $$;
 -- The record keeps names beside ids, since a label may be renamed or deleted later.
 CREATE OR REPLACE FUNCTION child_name(_field text, _id bigint) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN CASE _field
-        WHEN 'label_ids' THEN (SELECT name::text FROM labels WHERE id = _id)
-        WHEN 'assignee_ids' THEN (SELECT name FROM users WHERE id = _id)
-    END;
+    CASE _field
+        WHEN 'label_ids' THEN RETURN (SELECT name FROM labels WHERE id = _id);
+        WHEN 'assignee_ids' THEN RETURN (SELECT name FROM users WHERE id = _id);
+        ELSE RETURN NULL;
+    END CASE;
 END $$;
 
 DO $$
@@ -9365,6 +9356,81 @@ CREATE OR REPLACE TRIGGER signal AFTER INSERT OR UPDATE OR DELETE ON schedules F
 -- A run that changed something has raised the revision.
 CREATE OR REPLACE TRIGGER signal AFTER INSERT ON rule_runs FOR EACH ROW WHEN (NEW.rev IS NULL) EXECUTE FUNCTION signal_automation();
 
+-- source: db/functions/cards/simple_moves.sql
+-- Those of the moves, each of another card, that surely succeed and change no card but for a parent's progress.
+-- They come in the order given, with positions that sort as if they had been made in that order.
+CREATE OR REPLACE FUNCTION simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
+RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
+    SELECT actor, card_id, column_id, position FROM (
+        SELECT asked.n, asked.actor, asked.card_id, asked.column_id,
+               CASE WHEN gap.own_position IS NULL THEN position_between(gap.lower_position, gap.upper_position, row_number() OVER same_gap, count(*) OVER same_gap)
+                    WHEN count(*) OVER same_gap = 1 THEN gap.own_position END AS position,
+               (SELECT counted - done FROM rollups WHERE card_id = card.parent_id) - count(*) OVER (PARTITION BY card.parent_id) AS other_open_siblings
+        FROM unnest(_actors, _card_ids, _column_ids, _sides, _anchor_ids) WITH ORDINALITY AS asked (actor, card_id, column_id, side, anchor_id, n)
+        CROSS JOIN LATERAL (SELECT * FROM changeable_card(asked.actor, asked.card_id, 'editor') OFFSET 0) card
+        CROSS JOIN LATERAL (
+            SELECT * FROM find_gap(asked.column_id, asked.card_id, CASE side WHEN 'before' THEN anchor_id END, CASE side WHEN 'after' THEN anchor_id END) OFFSET 0
+        ) gap
+        WHERE (side = '' OR anchor_id <> ALL (_card_ids))
+          -- Within a column, a neighbour's move could leave the card already in place.
+          AND (NOT array_remove(ARRAY[gap.lower_id, gap.upper_id], asked.card_id) && _card_ids
+               OR (SELECT column_id FROM memberships WHERE card_id = asked.card_id AND left_at IS NULL) <> asked.column_id)
+          AND (SELECT board_id = card.board_id AND archived_at IS NULL
+                      AND (wip_mode <> 'hard' OR wip_limit IS NULL OR column_count(id) + cardinality(array_positions(_column_ids, id)) <= wip_limit)
+               FROM columns WHERE id = asked.column_id)
+          AND (SELECT true FROM card_links WHERE other_id = asked.card_id AND kind = 'blocked_by' LIMIT 1) IS NULL
+        -- Of two cards dropped beside one anchor, the later ends nearer to it.
+        WINDOW same_gap AS (
+            PARTITION BY asked.column_id, gap.lower_id ORDER BY CASE side WHEN 'after' THEN -n ELSE n END
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+    ) candidates
+    WHERE position IS NOT NULL AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
+    ORDER BY n
+$$;
+
+CREATE OR REPLACE FUNCTION make_simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _positions bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _left memberships[];
+BEGIN
+    WITH changed AS (
+        UPDATE memberships m SET
+            position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
+            left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
+        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position), live_membership(asked.card_id) live
+        WHERE m.ctid = live.row_id AND (m.column_id, m.position) <> (asked.column_id, asked.position)
+        RETURNING m
+    )
+    SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+    SELECT board_id, _column_ids[n], card_id, _positions[n], left_at, _actors[n] FROM unnest(_left), array_position(_card_ids, card_id) AS n;
+END $$;
+
+-- Makes a list of the API's Moves at once, if all are simple, and tells whether it did.
+CREATE OR REPLACE FUNCTION move_all_at_once(_actor bigint, _moves jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _asked     record;
+    _positions bigint[];
+BEGIN
+    SELECT array_agg(_actor) AS actors, array_agg(card_id) AS card_ids, array_agg(column_id) AS column_ids,
+           array_agg(CASE WHEN before_id IS NOT NULL THEN 'before' WHEN after_id IS NOT NULL THEN 'after' ELSE '' END) AS sides,
+           array_agg(coalesce(before_id, after_id)) AS anchor_ids
+    INTO _asked
+    FROM jsonb_to_recordset(_moves) AS move (card_id bigint, column_id bigint, before_id bigint, after_id bigint, lane jsonb, revert jsonb)
+    WHERE lane IS NULL AND revert IS NULL AND (before_id IS NULL OR after_id IS NULL);
+    IF (SELECT count(DISTINCT id) FROM unnest(_asked.card_ids) AS id) < jsonb_array_length(_moves) THEN
+        RETURN false;
+    END IF;
+
+    _positions := ARRAY(SELECT position FROM simple_moves(_asked.actors, _asked.card_ids, _asked.column_ids, _asked.sides, _asked.anchor_ids));
+    IF cardinality(_positions) < jsonb_array_length(_moves) THEN
+        RETURN false;
+    END IF;
+    PERFORM act_as(_actor), make_simple_moves(_asked.actors, _asked.card_ids, _asked.column_ids, _positions);
+    RETURN true;
+END $$;
+
 -- source: db/functions/listing/sort_runs.sql
 -- A sort is a list of runs, each of which an index can give in order: cards with a start date, say, and then those with none.
 -- A run is the cards that pass its condition, ordered by its keys and then its id, which is from the keys' table: m, c, or the
@@ -10546,6 +10612,8 @@ BEGIN
         _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL AND NOT importing()); -- see import_placed_cards
     ELSIF TG_OP = 'DELETE' THEN
         _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
+    ELSIF NOT EXISTS (SELECT FROM old_rows WHERE parent_id IS NOT NULL UNION ALL SELECT FROM new_rows WHERE parent_id IS NOT NULL) THEN
+        RETURN NULL;
     ELSE
         _relinked := ARRAY(SELECT id FROM (SELECT id, parent_id FROM new_rows EXCEPT SELECT id, parent_id FROM old_rows) changed);
         _changed := ARRAY(SELECT id FROM (

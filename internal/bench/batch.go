@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"reflect"
+	"slices"
 )
 
 const batchSize = 1_000
@@ -15,7 +17,7 @@ const batchSize = 1_000
 type newCard map[string]any
 
 func measureBatch(ctx context.Context, env *environment) ([]measure, error) {
-	b, err := env.seedBoardWith(ctx, env.size(10_000, 1_000), true)
+	b, err := env.seedBoardWith(ctx, env.size(10_000, batchSize+1), true)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +49,8 @@ func measureBatch(ctx context.Context, env *environment) ([]measure, error) {
 	moved := b.cards[0]
 	times, err := medians(env.size(3, 1), env.size(15, 3),
 		medianOf(moveBackAndForth(owner, b, &moved)),
-		medianOf(createEach(owner, b, bare)), medianOf(createEach(owner, b, full)), createAll(owner, b, bare), createAll(owner, b, full))
+		medianOf(createEach(owner, b, bare)), medianOf(createEach(owner, b, full)), createAll(owner, b, bare), createAll(owner, b, full),
+		moveAll(owner, b, b.cards[1:batchSize+1]))
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +59,7 @@ func measureBatch(ctx context.Context, env *environment) ([]measure, error) {
 		{name: "create a full card", value: times[2], unit: "ms", against: "plain move", reference: times[0]},
 		{name: "create 1,000 cards with only titles", value: times[3], unit: "ms", against: "one such card", reference: times[1]},
 		{name: "create 1,000 full cards", value: times[4], unit: "ms", against: "one such card", reference: times[2], target: under(100)},
+		{name: "move 1,000 cards", value: times[5], unit: "ms", against: "plain move", reference: times[0]},
 	}, nil
 }
 
@@ -108,6 +112,33 @@ func createAll(c *client, b *board, cards []newCard) probe {
 		}
 		for i := 0; err == nil && i < len(cards); i++ {
 			err = cards[i].check(made.Cards[i])
+		}
+		return milliseconds(took), err
+	}
+}
+
+// moveAll is a probe that sends each card to the end of the next column.
+func moveAll(c *client, b *board, cards []card) probe {
+	return func() (float64, error) {
+		var moves []map[string]int64
+		sent := map[int64]int64{}
+		for i, each := range cards {
+			cards[i].ColumnID = b.columns[(slices.Index(b.columns, each.ColumnID)+1)%len(b.columns)]
+			sent[each.ID] = cards[i].ColumnID
+			moves = append(moves, map[string]int64{"card_id": each.ID, "column_id": sent[each.ID]})
+		}
+		body, err := json.Marshal(map[string]any{"moves": moves})
+		if err != nil {
+			return 0, err
+		}
+		var reply struct{ Cards []card }
+		took, err := c.call(http.MethodPost, fmt.Sprintf("/boards/%d/batch/move", b.id), body, &reply)
+		found := map[int64]int64{}
+		for _, each := range reply.Cards {
+			found[each.ID] = each.ColumnID
+		}
+		if err == nil && !maps.Equal(found, sent) {
+			err = errors.New("a batch's cards are not where they were moved to")
 		}
 		return milliseconds(took), err
 	}

@@ -29,7 +29,10 @@ type askedMoves struct {
 
 func (m askedMoves) arguments() []any { return []any{m.actors, m.cards, m.columns, m.sides, m.anchors} }
 
-func TestMovesMadeTogetherDoWhatTheyWouldOneByOne(t *testing.T) {
+// randomMoves sets up a board with trees, a blocker, a hard limit and a crowded stretch. The function that it returns
+// gives up to so many moves of different cards, by people of all roles. Anchors come from few cards, so that drops share gaps.
+func randomMoves(t *testing.T) (*testkit.Instance, func(most int) askedMoves) {
+	t.Helper()
 	app, owner, board := testkit.StartWithBoard(t)
 	other := owner.NewBoard("Other")
 	editor, viewer := owner.Add(board, app.User("Editor"), "editor"), owner.Add(board, app.User("Viewer"), "viewer")
@@ -41,14 +44,13 @@ func TestMovesMadeTogetherDoWhatTheyWouldOneByOne(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...int64) int64 { return from[random.IntN(len(from))] }
-	simple, refused := 0, map[string]bool{}
-	for round := range 120 {
-		var m askedMoves
-		for _, i := range random.Perm(len(cards))[:2+random.IntN(8)] {
+	return app, func(most int) (m askedMoves) {
+		anchors := []int64{pick(cards...), pick(cards...)}
+		for _, i := range random.Perm(len(cards))[:2+random.IntN(most-1)] {
 			side, anchor := []string{"", "before", "after"}[random.IntN(3)], int64(0)
 			column := pick(board.Todo, board.Todo, board.Doing, board.Done, board.Done, board.Done, board.Done, other.Todo)
 			if side != "" {
-				anchor = pick(cards...)
+				anchor = pick(anchors...)
 				if random.IntN(5) > 0 {
 					column = testkit.Value[int64](app.SQL, "SELECT column_id FROM card_summaries WHERE id = $1", anchor)
 				}
@@ -57,7 +59,15 @@ func TestMovesMadeTogetherDoWhatTheyWouldOneByOne(t *testing.T) {
 			m.actors, m.cards, m.columns = append(m.actors, actor), append(m.cards, cards[i]), append(m.columns, column)
 			m.sides, m.anchors = append(m.sides, side), append(m.anchors, anchor)
 		}
+		return m
+	}
+}
 
+func TestMovesMadeTogetherDoWhatTheyWouldOneByOne(t *testing.T) {
+	app, next := randomMoves(t)
+	simple, refused := 0, map[string]bool{}
+	for round := range 120 {
+		m := next(9)
 		first := testkit.Column[int64](app.SQL, "SELECT card_id FROM simple_moves($1, $2, $3, $4, $5)", m.arguments()...)
 		want := outcomeOf(t, app, m.oneByOne(t, first), pgx.Tx.Rollback)
 		got := outcomeOf(t, app, m.together(t, refused), pgx.Tx.Commit)
@@ -67,6 +77,34 @@ func TestMovesMadeTogetherDoWhatTheyWouldOneByOne(t *testing.T) {
 	app.SQL.CheckInvariants()
 	testkit.Equal(t, "many moves were simple", simple > 100, true)
 	testkit.Equal(t, "refusals", refused, map[string]bool{"": true, "archived": true, "forbidden": true, "not_found": true, "stale_anchor": true, "wip_limit": true})
+}
+
+func TestAListOfMovesMadeAtOnceDoesWhatItWouldInOrder(t *testing.T) {
+	app, next := randomMoves(t)
+	atOnce := 0
+	for round := range 120 {
+		m := next(4)
+		var moves []map[string]int64
+		for i, card := range m.cards {
+			moves = append(moves, map[string]int64{"card_id": card, "column_id": m.columns[i], m.sides[i] + "_id": m.anchors[i]})
+		}
+		if round%10 == 0 {
+			moves = append(moves, map[string]int64{"card_id": m.cards[0], "column_id": m.columns[1]})
+		}
+		made := false
+		tryAtOnce := func(tx pgx.Tx) []error {
+			return []error{tx.QueryRow(t.Context(), "SELECT move_all_at_once($1, $2)", m.actors[0], moves).Scan(&made)}
+		}
+		inOrder := func(tx pgx.Tx) []error {
+			_, err := tx.Exec(t.Context(), "SELECT apply_move($1, move, false) FROM jsonb_array_elements($2) AS move", m.actors[0], moves)
+			return []error{err}
+		}
+		if got := outcomeOf(t, app, tryAtOnce, pgx.Tx.Rollback); made {
+			testkit.Equal(t, fmt.Sprintf("round %d, %v", round, moves), got, outcomeOf(t, app, inOrder, pgx.Tx.Commit))
+			atOnce++
+		}
+	}
+	testkit.Equal(t, "many lists were made at once", atOnce > 10, true)
 }
 
 func (m askedMoves) together(t *testing.T, refused map[string]bool) func(pgx.Tx) []error {

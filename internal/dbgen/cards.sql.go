@@ -10,23 +10,17 @@ import (
 )
 
 const cardApplyMoves = `-- name: CardApplyMoves :one
-SELECT jsonb_agg(reverse ORDER BY n DESC)::jsonb
-FROM (
-    SELECT n, apply_move($1, move, $2) AS reverse
-    FROM jsonb_array_elements($3::jsonb) WITH ORDINALITY AS asked (move, n)
-    ORDER BY n
-) applied
+SELECT apply_moves($1, $2::jsonb, $3)::jsonb
 `
 
 type CardApplyMovesParams struct {
 	Actor    int64
-	Undoable bool
 	Moves    []byte
+	Undoable bool
 }
 
-// Gives the moves that take these back, in the order to make them.
 func (q *Queries) CardApplyMoves(ctx context.Context, arg CardApplyMovesParams) ([]byte, error) {
-	row := q.db.QueryRow(ctx, cardApplyMoves, arg.Actor, arg.Undoable, arg.Moves)
+	row := q.db.QueryRow(ctx, cardApplyMoves, arg.Actor, arg.Moves, arg.Undoable)
 	var column_1 []byte
 	err := row.Scan(&column_1)
 	return column_1, err

@@ -51,19 +51,24 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 }
 
 const locksFindEach = `-- name: LocksFindEach :many
-SELECT touched_boards(actor, '{cards,columns}', ARRAY[($1::bigint[])[n], ($2::bigint[])[n]], false)::bigint[]
-FROM unnest($3::bigint[]) WITH ORDINALITY AS asked (actor, n) ORDER BY n
+SELECT (CASE WHEN c.parent_id IS NULL AND (c.board_id = col.board_id) IS NOT FALSE
+    THEN ARRAY(SELECT a.board_id FROM board_access a WHERE a.board_id = coalesce(c.board_id, col.board_id) AND a.user_id = asked.actor)
+    ELSE touched_boards(asked.actor, '{cards,columns}', ARRAY[c.id, col.id], false) END)::bigint[]
+FROM unnest($1::bigint[]) WITH ORDINALITY AS asked (actor, n)
+LEFT JOIN LATERAL (SELECT id, board_id, parent_id FROM cards WHERE id = ($2::bigint[])[asked.n] OFFSET 0) c ON true
+LEFT JOIN LATERAL (SELECT id, board_id FROM columns WHERE id = ($3::bigint[])[asked.n] OFFSET 0) col ON true
+ORDER BY asked.n
 `
 
 type LocksFindEachParams struct {
+	Actors    []int64
 	CardIDs   []int64
 	ColumnIDs []int64
-	Actors    []int64
 }
 
-// An id of 0 is none.
+// An id of 0 is none. Most writes start from one board, and a card with no parent leads to no other.
 func (q *Queries) LocksFindEach(ctx context.Context, arg LocksFindEachParams) ([][]int64, error) {
-	rows, err := q.db.Query(ctx, locksFindEach, arg.CardIDs, arg.ColumnIDs, arg.Actors)
+	rows, err := q.db.Query(ctx, locksFindEach, arg.Actors, arg.CardIDs, arg.ColumnIDs)
 	if err != nil {
 		return nil, err
 	}

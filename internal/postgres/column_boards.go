@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// columnBoards saves most moves the query that finds their boards. A column never changes board, and a card that
+// columnBoards saves most moves and new cards the query that finds their boards. A column never changes board, and a card that
 // moves into it seldom comes from another board or has a parent there. When one does, the database stops the write,
 // and that board's moves are looked up from then on. All is forgotten each minute, which bounds the memory.
 type columnBoards struct {
@@ -18,15 +18,14 @@ type columnBoards struct {
 // A columnUse has the actor in it, so that only someone who could see the board gets into its queue.
 type columnUse struct{ actor, column int64 }
 
-// moveOf tells whether a write starts from one card and one column, and nothing else.
-func moveOf(t Touches) (columnUse, bool) {
-	if t.Trees || len(t.Rows) != 2 || t.Rows[0].Table != "cards" || t.Rows[1].Table != "columns" {
-		return columnUse{}, false
-	}
-	return columnUse{t.Actor, t.Rows[1].ID}, true
+// columnUseOf tells whether a write moves one card to a column, or is a brief one that makes a card there.
+func columnUseOf(t Touches) (columnUse, bool) {
+	use := columnUse{t.Actor, t.idIn("columns")}
+	isMove := !t.Trees && len(t.Rows) == 2 && t.Rows[0].Table == "cards"
+	return use, use.column != 0 && (isMove || t.Brief)
 }
 
-// guess returns the boards that a move will probably need, or nil.
+// guess returns the boards that a write will probably need, or nil.
 func (c *columnBoards) guess(use columnUse) []int64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -37,7 +36,7 @@ func (c *columnBoards) guess(use columnUse) []int64 {
 	return nil
 }
 
-// learn takes the boards that a move needed.
+// learn takes the boards that a write needed.
 func (c *columnBoards) learn(use columnUse, boards []int64, succeeded bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

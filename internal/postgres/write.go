@@ -26,9 +26,9 @@ func Run(ctx context.Context, db *DB, touches Touches, steps ...Step) error {
 }
 
 func (db *DB) runLocked(ctx context.Context, touches Touches, steps []Step) (err error) {
-	use, isMove := moveOf(touches)
+	use, intoColumn := columnUseOf(touches)
 	var boards []int64
-	if isMove {
+	if intoColumn {
 		boards = db.columnBoards.guess(use)
 	}
 	if boards == nil {
@@ -47,7 +47,7 @@ func (db *DB) runLocked(ctx context.Context, touches Touches, steps []Step) (err
 	if errors.Is(err, ErrBusy) {
 		db.counted.busy.Add(1)
 	}
-	if isMove {
+	if intoColumn {
 		db.columnBoards.learn(use, boards, err == nil)
 	}
 	return err

@@ -19,9 +19,10 @@ CREATE OR REPLACE FUNCTION current_token(_actor bigint) RETURNS text LANGUAGE sq
 $$;
 
 -- False for a sync and for psql, whose assignments and mentions notify nobody.
-CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT current_actor() IS NOT NULL OR current_automation() IS NOT NULL
-$$;
+CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN current_actor() IS NOT NULL OR current_automation() IS NOT NULL;
+END $$;
 
 -- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.
 CREATE OR REPLACE FUNCTION act_as(_user_id bigint) RETURNS void LANGUAGE sql AS $$
@@ -33,6 +34,8 @@ CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
 $$;
 
 -- An import sets this for its transaction: what it brings in did not happen just now.
-CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
-$$;
+-- Not LANGUAGE sql, which a trigger's WHEN would parse again for every statement.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(current_setting('laneway.importing', true) = 'on', false);
+END $$;

@@ -1,3 +1,15 @@
+-- With _undoable, returns the Moves that take these back, in the order to make them.
+CREATE OR REPLACE FUNCTION apply_moves(_actor bigint, _moves jsonb, _undoable boolean) RETURNS jsonb LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT _undoable AND jsonb_array_length(_moves) > 1 AND move_all_at_once(_actor, _moves) THEN
+        RETURN NULL;
+    END IF;
+    RETURN (
+        SELECT jsonb_agg(reverse ORDER BY n DESC) FROM (
+            SELECT n, apply_move(_actor, move, _undoable) AS reverse FROM jsonb_array_elements(_moves) WITH ORDINALITY AS asked (move, n) ORDER BY n
+        ) applied);
+END $$;
+
 -- Makes one move, given as the API's Move: to a column, to a swimlane, both, or back.
 -- With _undoable, returns the Move that takes it back.
 CREATE OR REPLACE FUNCTION apply_move(_actor bigint, _move jsonb, _undoable boolean) RETURNS jsonb LANGUAGE plpgsql AS $$

@@ -6,21 +6,13 @@ CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id b
 RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     _now         timestamptz := clock_timestamp();
-    _id          bigint;
     _last_number bigint;
     _values      jsonb;
     _ids         bigint[];
 BEGIN
-    FOR _id IN
-        SELECT authorize_column(actor, column_id, 'editor') FROM (
-            SELECT DISTINCT coalesce(_actors[n], _actor), (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n)
-        ) asked (actor, column_id)
-    LOOP
-        _board_id := coalesce(_board_id, _id);
-        IF _id <> _board_id THEN
-            RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
-        END IF;
-    END LOOP;
+    _board_id := authorize_each_column(
+        coalesce(_actors, array_fill(_actor, ARRAY[jsonb_array_length(_cards)])),
+        ARRAY(SELECT (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) AS card), _board_id);
     IF _cards @? '$[*].parent_id' THEN
         PERFORM authorize_card(_actor, id, 'editor')
         FROM (SELECT DISTINCT (card ->> 'parent_id')::bigint FROM jsonb_array_elements(_cards) AS card) parents (id) WHERE id IS NOT NULL;
@@ -63,6 +55,22 @@ BEGIN
     RETURN _ids;
 END $$;
 
+-- Returns the one board of all the columns, which must be _board_id if that is given.
+CREATE OR REPLACE FUNCTION authorize_each_column(_actors bigint[], _column_ids bigint[], _board_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _first bigint := authorize_column(_actors[1], _column_ids[1], 'editor');
+BEGIN
+    -- Of the rest, only those that will be refused need asking.
+    IF _first <> _board_id OR (
+        SELECT bool_or(authorize_column(actor, column_id, 'editor') <> _first) FROM unnest(_actors[2:], _column_ids[2:]) AS asked (actor, column_id)
+        WHERE (SELECT true FROM columns WHERE id = column_id AND board_id = _first AND archived_at IS NULL AND deleted_at IS NULL) IS NULL
+           OR (SELECT true FROM board_access WHERE board_id = _first AND user_id = actor AND role >= 'editor') IS NULL)
+    THEN
+        RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
+    END IF;
+    RETURN _first;
+END $$;
+
 CREATE OR REPLACE FUNCTION tag_new_cards(_board_id bigint, _ids bigint[], _cards jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF _cards @? '$[*].label_ids[*]' THEN
@@ -77,24 +85,25 @@ BEGIN
     END IF;
 END $$;
 
--- The cards that go to the end of one column are placed together, and one with an anchor by itself.
+-- A card with an anchor is placed by itself, and all that go to the ends of their columns together.
 CREATE OR REPLACE FUNCTION place_new_cards(_actor bigint, _board_id bigint, _ids bigint[], _cards jsonb, _at timestamptz)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _run      record;
-    _position bigint;
+    _run record;
 BEGIN
     FOR _run IN
-        SELECT column_id, before_id, after_id, array_agg(_ids[n] ORDER BY n) AS ids
+        SELECT before_id, after_id, array_agg(_ids[n]) AS ids, array_agg(column_id) AS column_ids
         FROM ROWS FROM (jsonb_to_recordset(_cards) AS (column_id bigint, before_id bigint, after_id bigint))
             WITH ORDINALITY AS asked (column_id, before_id, after_id, n)
-        GROUP BY column_id, before_id, after_id, CASE WHEN coalesce(before_id, after_id) IS NOT NULL THEN n END
+        GROUP BY before_id, after_id, CASE WHEN coalesce(before_id, after_id) IS NOT NULL THEN n END
         ORDER BY min(n)
     LOOP
-        _position := find_position(_run.column_id, NULL, _run.before_id, _run.after_id);
         INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-        SELECT _board_id, _run.column_id, id, _position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
-        FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
+        SELECT _board_id, column_id, id, first_position + (n - 1) * position_gap(), _at, coalesce(_actor, actor_for(id))
+        FROM (
+            SELECT column_id, find_position(column_id, NULL, _run.before_id, _run.after_id) AS first_position, array_agg(id ORDER BY id) AS ids
+            FROM unnest(_run.ids, _run.column_ids) AS asked (id, column_id) GROUP BY column_id
+        ) each_column, unnest(ids) WITH ORDINALITY AS card (id, n);
     END LOOP;
 END $$;
 

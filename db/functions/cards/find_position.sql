@@ -12,21 +12,27 @@ BEGIN
     IF NOT FOUND THEN
         RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
     END IF;
-    RETURN coalesce(_gap.position, make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
+    RETURN coalesce(_gap.own_position, position_between(_gap.lower_position, _gap.upper_position),
+        make_room(_column_id, _card_id, coalesce(_gap.lower_position, -position_bound()), coalesce(_gap.lower_id, 0)));
 END $$;
 
--- The cards around a drop, if any, and a position between them, which is null if there is no room.
+-- The position for the _nth of _count cards that go between two others, either of which may be missing. Null if there is no room.
+CREATE OR REPLACE FUNCTION position_between(_lower bigint, _upper bigint, _nth bigint DEFAULT 1, _count bigint DEFAULT 1)
+RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN _upper IS NULL THEN
+            CASE WHEN coalesce(_lower, 0) + _count * position_gap() < position_bound() THEN coalesce(_lower, 0) + _nth * position_gap() END
+        WHEN _lower IS NULL THEN
+            CASE WHEN _upper - _count * position_gap() > -position_bound() THEN _upper - (_count + 1 - _nth) * position_gap() END
+        WHEN _upper - _lower > _count THEN _lower + (_upper - _lower) / (_count + 1) * _nth
+    END
+$$;
+
+-- The cards around a drop, if any, and the card's own position if it is one of them.
 -- There is no row if the anchor is not in the column.
 CREATE OR REPLACE FUNCTION find_gap(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
-RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
-    SELECT lower_id, lower_position, upper_id, CASE
-        WHEN lower_id = _card_id THEN lower_position
-        WHEN upper_id = _card_id THEN upper_position
-        WHEN upper_id IS NULL THEN CASE WHEN lower_id IS NULL THEN position_gap()
-                                        WHEN lower_position + position_gap() < position_bound() THEN lower_position + position_gap() END
-        WHEN lower_id IS NULL THEN CASE WHEN upper_position - position_gap() > -position_bound() THEN upper_position - position_gap() END
-        WHEN upper_position - lower_position > 1 THEN lower_position + (upper_position - lower_position) / 2
-    END
+RETURNS TABLE (lower_id bigint, lower_position bigint, upper_id bigint, upper_position bigint, own_position bigint) LANGUAGE sql STABLE AS $$
+    SELECT *, CASE _card_id WHEN lower_id THEN lower_position WHEN upper_id THEN upper_position END
     FROM (
         SELECT CASE WHEN _after_id IS NULL THEN above.card_id ELSE anchor.card_id END AS lower_id,
                CASE WHEN _after_id IS NULL THEN above.position ELSE anchor.position END AS lower_position,

@@ -13,7 +13,8 @@ BEGIN
     INTO _simple
     FROM simple_moves(_actors, _card_ids, _column_ids, _sides, _anchor_ids);
     IF _simple.count > 0 THEN
-        PERFORM make_simple_moves(_simple.actors, _simple.card_ids, _simple.column_ids, _simple.positions);
+        PERFORM begin_together(_simple.card_ids, _simple.actors),
+                make_simple_moves(_simple.actors, _simple.card_ids, _simple.column_ids, _simple.positions), end_together();
         _command := _command + _simple.count;
     END IF;
 
@@ -30,46 +31,4 @@ BEGIN
         END;
     END LOOP;
     RETURN to_jsonb(_refusals);
-END $$;
-
--- Those of the moves that surely succeed, in any order, and change no card but for a parent's progress.
-CREATE OR REPLACE FUNCTION simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _sides text[], _anchor_ids bigint[])
-RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint) LANGUAGE sql STABLE AS $$
-    SELECT actor, card_id, column_id, position FROM (
-        SELECT asked.actor, asked.card_id, asked.column_id, gap.position,
-               row_number() OVER (PARTITION BY asked.column_id, gap.lower_id) AS place_in_gap,
-               (SELECT counted - done FROM rollups WHERE card_id = card.parent_id) - count(*) OVER (PARTITION BY card.parent_id) AS other_open_siblings
-        FROM unnest(_actors, _card_ids, _column_ids, _sides, _anchor_ids) AS asked (actor, card_id, column_id, side, anchor_id)
-        CROSS JOIN LATERAL (SELECT * FROM changeable_card(asked.actor, asked.card_id, 'editor') OFFSET 0) card
-        CROSS JOIN LATERAL (
-            SELECT * FROM find_gap(asked.column_id, asked.card_id, CASE side WHEN 'before' THEN anchor_id END, CASE side WHEN 'after' THEN anchor_id END) OFFSET 0
-        ) gap
-        WHERE gap.position IS NOT NULL AND NOT array_remove(ARRAY[gap.lower_id, gap.upper_id], asked.card_id) && _card_ids
-          AND (SELECT board_id = card.board_id AND archived_at IS NULL
-                      AND (wip_mode <> 'hard' OR wip_limit IS NULL OR column_count(id) + cardinality(array_positions(_column_ids, id)) <= wip_limit)
-               FROM columns WHERE id = asked.column_id)
-          AND (SELECT true FROM card_links WHERE other_id = asked.card_id AND kind = 'blocked_by' LIMIT 1) IS NULL
-    ) candidates
-    WHERE place_in_gap = 1 AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
-$$;
-
-CREATE OR REPLACE FUNCTION make_simple_moves(_actors bigint[], _card_ids bigint[], _column_ids bigint[], _positions bigint[])
-RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    _left memberships[];
-BEGIN
-    PERFORM begin_together(_card_ids, _actors);
-    WITH changed AS (
-        UPDATE memberships m SET
-            position = CASE WHEN m.column_id = asked.column_id THEN asked.position ELSE m.position END,
-            left_at  = CASE WHEN m.column_id <> asked.column_id THEN greatest(clock_timestamp(), entered_at) END
-        FROM unnest(_card_ids, _column_ids, _positions) AS asked (card_id, column_id, position), live_membership(asked.card_id) live
-        WHERE m.ctid = live.row_id AND (m.column_id, m.position) <> (asked.column_id, asked.position)
-        RETURNING m
-    )
-    SELECT array_agg(m) INTO _left FROM changed WHERE (m).left_at IS NOT NULL;
-
-    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
-    SELECT board_id, _column_ids[n], card_id, _positions[n], left_at, _actors[n] FROM unnest(_left), array_position(_card_ids, card_id) AS n;
-    PERFORM end_together();
 END $$;

@@ -13,7 +13,7 @@ BEGIN
             WHERE o.board_id <> n.board_id
             UNION ALL
             SELECT new_change(n.board_id, n.id, key, nullif(value, ''), nullif(after ->> key, ''))
-            FROM jsonb_each_text(before) WHERE value IS DISTINCT FROM after ->> key
+            FROM jsonb_each_text(before) WHERE before <> after AND value IS DISTINCT FROM after ->> key
             UNION ALL
             SELECT new_change(n.board_id, n.id, 'description') -- its texts are in revisions
             WHERE o.version <> n.version AND o.description <> n.description

@@ -34,10 +34,11 @@ END $$;
 -- The record keeps names beside ids, since a label may be renamed or deleted later.
 CREATE OR REPLACE FUNCTION child_name(_field text, _id bigint) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN CASE _field
-        WHEN 'label_ids' THEN (SELECT name::text FROM labels WHERE id = _id)
-        WHEN 'assignee_ids' THEN (SELECT name FROM users WHERE id = _id)
-    END;
+    CASE _field
+        WHEN 'label_ids' THEN RETURN (SELECT name FROM labels WHERE id = _id);
+        WHEN 'assignee_ids' THEN RETURN (SELECT name FROM users WHERE id = _id);
+        ELSE RETURN NULL;
+    END CASE;
 END $$;
 
 DO $$

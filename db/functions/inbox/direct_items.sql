@@ -17,13 +17,14 @@ CREATE OR REPLACE TRIGGER notify_insert AFTER INSERT ON card_assignees
 
 CREATE OR REPLACE FUNCTION notify_of_comment() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
+    IF NEW.author_id = current_actor() OR current_automation() IS NOT NULL THEN
+        PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
+    END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
-    FOR EACH ROW WHEN (strpos(NEW.body, '@') > 0 AND (NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing())
-    EXECUTE FUNCTION notify_of_comment();
+    FOR EACH ROW WHEN (strpos(NEW.body, '@') > 0 AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
 
 CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

@@ -11,6 +11,8 @@ BEGIN
         _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL AND NOT importing()); -- see import_placed_cards
     ELSIF TG_OP = 'DELETE' THEN
         _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
+    ELSIF NOT EXISTS (SELECT FROM old_rows WHERE parent_id IS NOT NULL UNION ALL SELECT FROM new_rows WHERE parent_id IS NOT NULL) THEN
+        RETURN NULL;
     ELSE
         _relinked := ARRAY(SELECT id FROM (SELECT id, parent_id FROM new_rows EXCEPT SELECT id, parent_id FROM old_rows) changed);
         _changed := ARRAY(SELECT id FROM (
