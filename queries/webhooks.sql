@@ -1,5 +1,5 @@
 -- name: WebhookCreate :one
-SELECT * FROM create_webhook(@actor, @board_id, @url, @format, @events::text[], @sealed_secret);
+SELECT * FROM create_webhook(@actor, @board_id, @url, @sealed_url, @format, @events::text[], @sealed_secret);
 
 -- name: WebhookAuthorizeBoard :exec
 SELECT authorize(@actor, @board_id, 'owner', 'board', true);
@@ -14,7 +14,13 @@ SELECT * FROM webhooks WHERE board_id = @board_id ORDER BY id;
 SELECT * FROM webhooks WHERE id = @id;
 
 -- name: WebhookEdit :one
-SELECT * FROM edit_webhook(@actor, @webhook_id, sqlc.narg(url), sqlc.narg(format), sqlc.narg(events)::text[], sqlc.narg(paused));
+SELECT * FROM edit_webhook(@actor, @webhook_id, sqlc.narg(url), sqlc.narg(sealed_url), sqlc.narg(format), sqlc.narg(events)::text[], sqlc.narg(paused));
+
+-- name: WebhookListUnsealed :many
+SELECT id, board_id, url FROM webhooks WHERE sealed_url IS NULL;
+
+-- name: WebhookSealAddress :exec
+UPDATE webhooks SET url = @url, sealed_url = @sealed_url WHERE id = @id AND sealed_url IS NULL;
 
 -- name: WebhookDelete :exec
 SELECT delete_webhook(@actor, @webhook_id);
@@ -51,7 +57,7 @@ SELECT * FROM test_webhook(@actor, @webhook_id);
 SELECT * FROM claim_delivery(@webhook_id, @public_url);
 
 -- name: DeliveryFinish :exec
-SELECT finish_delivery(@delivery_id, @attempt, @url, sqlc.narg(status), sqlc.narg(error), @retry_after::interval, @duration_ms);
+SELECT finish_delivery(@delivery_id, @attempt, @sealed_url, sqlc.narg(status), sqlc.narg(error), @retry_after::interval, @duration_ms);
 
 -- name: DeliveryDeleteOld :execrows
 DELETE FROM webhook_deliveries

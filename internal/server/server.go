@@ -111,6 +111,9 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Mail: config.Mail.Enabled(), Version: config.Version, Log: config.Log,
 		MaxUpload: fileLimits.MaxUpload, BoardQuota: fileLimits.BoardQuota,
 	})
+	if err := webhook.SealOldAddresses(ctx, s.db.Queries, secrets.SealingKey); err != nil {
+		return nil, fmt.Errorf("seal the webhooks' addresses: %w", err)
+	}
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {
 		return nil, fmt.Errorf("seal the stored secrets again: %w", err)
 	}

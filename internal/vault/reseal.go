@@ -16,10 +16,11 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 		return err
 	}
 	scopes := map[string]func(ownerID int64) string{
-		"webhook":       WebhookScope,
-		"public link":   PublicLinkScope,
-		"second factor": SecondFactorScope,
-		"refresh token": RefreshTokenScope,
+		"webhook":         WebhookScope,
+		"webhook address": WebhookAddressScope,
+		"public link":     PublicLinkScope,
+		"second factor":   SecondFactorScope,
+		"refresh token":   RefreshTokenScope,
 	}
 	var due []dbgen.SealedReplaceParams
 	unreadable, proven := 0, false

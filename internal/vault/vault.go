@@ -31,6 +31,10 @@ func New(databaseKey []byte, encryptionKey, oldKey string) (v Vault) {
 
 func WebhookScope(boardID int64) string { return fmt.Sprint("webhook of board ", boardID) }
 
+func WebhookAddressScope(boardID int64) string {
+	return fmt.Sprint("webhook address of board ", boardID)
+}
+
 func PublicLinkScope(boardID int64) string { return fmt.Sprint("public link of board ", boardID) }
 
 // TokenScope lets a token open only for the server that it was given for: GitHub's host, or another provider's address.

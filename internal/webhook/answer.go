@@ -3,6 +3,7 @@ package webhook
 import (
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -18,12 +19,12 @@ type answer struct {
 	retryAfter time.Duration
 }
 
-func readAnswer(reply *http.Response) answer {
+func readAnswer(reply *http.Response, from *url.URL) answer {
 	got := answer{status: reply.StatusCode, retryAfter: parseRetryAfter(reply.Header.Get("Retry-After"), time.Now())}
 	body, _ := io.ReadAll(io.LimitReader(reply.Body, 4<<10)) // a reply read to its end leaves the connection fit for the next
 	// How a web page begins explains nothing.
 	if !strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html") {
-		got.text = oneLine(string(body), 300)
+		got.text = oneLine(redact(string(body), from), 300)
 	}
 	return got
 }

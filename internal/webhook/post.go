@@ -30,6 +30,10 @@ func (s *Sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.We
 	if err != nil {
 		return answer{}, err
 	}
+	address, ok := openAddress(s.vault, hook)
+	if !ok {
+		return answer{}, errUnreadableSecret
+	}
 	signer, err := standardwebhooks.NewWebhook(secret)
 	if err != nil {
 		return answer{}, err
@@ -42,7 +46,7 @@ func (s *Sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.We
 
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return answer{}, err
 	}
@@ -57,7 +61,7 @@ func (s *Sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.We
 		return answer{}, err
 	}
 	defer reply.Body.Close()
-	return readAnswer(reply), nil
+	return readAnswer(reply, request.URL), nil
 }
 
 // explain words a failure for the board's owners. The errors' own text would show them the server's network.

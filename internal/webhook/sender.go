@@ -110,7 +110,7 @@ func (s *Sender) sendNext(ctx context.Context, webhookID int64) error {
 		return err
 	}
 
-	outcome := dbgen.DeliveryFinishParams{DeliveryID: delivery.ID, Attempt: delivery.Attempts, URL: hook.URL}
+	outcome := dbgen.DeliveryFinishParams{DeliveryID: delivery.ID, Attempt: delivery.Attempts, SealedURL: hook.SealedURL}
 	start := time.Now()
 	got, err := s.post(ctx, hook, delivery)
 	outcome.DurationMs = int32(time.Since(start).Milliseconds())

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -27,7 +26,7 @@ type NewWebhook struct {
 }
 
 type WebhookPatch struct {
-	URL    api.Optional[string]   `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too"`
+	URL    api.Optional[string]   `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too. The shortened one changes nothing."`
 	Format api.Optional[string]   `json:"format,omitzero" enum:"json,slack,mattermost,discord,teams" example:"json" doc:"Deliveries that are waiting take it too"`
 	Events api.Optional[[]string] `json:"events,omitzero" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]" doc:"For changes from now on"`
 	Paused api.Optional[bool]     `json:"paused,omitzero" example:"true" doc:"While paused, no event is recorded, and earlier ones wait"`
@@ -36,7 +35,7 @@ type WebhookPatch struct {
 type Webhook struct {
 	ID          int64      `json:"id" example:"3"`
 	BoardID     int64      `json:"board_id" example:"1"`
-	URL         string     `json:"url" example:"https://example.com/hooks/laneway"`
+	URL         string     `json:"url" example:"https://example.com/hooks/laneway" doc:"A chat's is shortened, since it lets anyone post there"`
 	Format      string     `json:"format" enum:"json,slack,mattermost,discord,teams" example:"json"`
 	Events      []string   `json:"events" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]"`
 	Paused      bool       `json:"paused" example:"false"`
@@ -91,18 +90,19 @@ func Register(to *api.API, db *postgres.DB, secrets vault.Vault) {
 }
 
 func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[CreatedWebhook], error) {
-	if err := tidyURL(&in.Body.URL); err != nil {
+	address, err := tidyURL(in.Body.URL)
+	if err != nil {
 		return nil, err
 	}
 	events := in.Body.Events
 	if events == nil {
 		events = allEvents
 	}
-	// An Idempotency-Key stores what this returns, where a new vault key would not reach the secret, so that is read afterwards.
+	// An Idempotency-Key stores what this returns, where a new vault key would not reach the secret or the address, so those are read afterwards.
 	create := func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
 		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
-			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, Format: cmp.Or(in.Body.Format, "json"), Events: events,
-			SealedSecret: newSecret(h.vault, in.ID),
+			Actor: api.UserID(ctx), BoardID: in.ID, URL: shorten(address), Format: cmp.Or(in.Body.Format, "json"), Events: events,
+			SealedURL: sealAddress(h.vault, in.ID, address), SealedSecret: newSecret(h.vault, in.ID),
 		})
 		return newWebhook(row), err
 	}
@@ -114,6 +114,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 	if err != nil {
 		return nil, api.OrNotFound(err, "webhook")
 	}
+	hook.URL = shownAddress(h.vault, row)
 	secret, err := openSecret(h.vault, row)
 	return api.Answer(CreatedWebhook{Webhook: hook, Secret: secret}, err)
 }
@@ -124,44 +125,55 @@ func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[WebhookL
 			return WebhookList{}, err
 		}
 		rows, err := q.WebhookList(ctx, in.ID)
-		return WebhookList{Webhooks: api.Map(rows, newWebhook)}, err
+		return WebhookList{Webhooks: api.Map(rows, func(row dbgen.Webhook) Webhook {
+			row.URL = shownAddress(h.vault, row)
+			return newWebhook(row)
+		})}, err
 	}))
 }
 
 func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook], error) {
-	if err := tidyURL(in.Body.URL.Value); err != nil {
-		return nil, err
-	}
-	var events []string
-	if in.Body.Events.Value != nil {
-		events = *in.Body.Events.Value
-	}
 	hook, err := postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
-		row, err := q.WebhookEdit(ctx, dbgen.WebhookEditParams{
-			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Format: in.Body.Format.Value, Events: events,
-			Paused: in.Body.Paused.Value,
-		})
+		change := dbgen.WebhookEditParams{Actor: api.UserID(ctx), WebhookID: in.ID, Format: in.Body.Format.Value, Paused: in.Body.Paused.Value}
+		if in.Body.Events.Value != nil {
+			change.Events = *in.Body.Events.Value
+		}
+		if in.Body.URL.Value != nil {
+			if err := h.setAddress(ctx, q, &change, *in.Body.URL.Value); err != nil {
+				return Webhook{}, err
+			}
+		}
+		row, err := q.WebhookEdit(ctx, change)
 		return newWebhook(row), err
 	})
+	if err != nil {
+		return nil, api.OrNotFound(err, "webhook")
+	}
+	row, err := h.db.WebhookGet(ctx, in.ID) // afterwards, as in create
+	hook.URL = shownAddress(h.vault, row)
 	return api.Answer(hook, api.OrNotFound(err, "webhook"))
+}
+
+// setAddress adds an address to a change, unless the webhook has it already, whole or shortened.
+func (h handlers) setAddress(ctx context.Context, q *dbgen.Queries, change *dbgen.WebhookEditParams, given string) error {
+	if err := q.WebhookAuthorize(ctx, dbgen.WebhookAuthorizeParams{Actor: change.Actor, WebhookID: change.WebhookID}); err != nil {
+		return err
+	}
+	row, err := q.WebhookGet(ctx, change.WebhookID)
+	if err != nil || strings.TrimSpace(given) == shownAddress(h.vault, row) {
+		return err
+	}
+	address, err := tidyURL(given)
+	if present, _ := openAddress(h.vault, row); err == nil && address != present {
+		change.URL, change.SealedURL = new(shorten(address)), sealAddress(h.vault, row.BoardID, address)
+	}
+	return err
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
 	return api.Done(postgres.Exec(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.WebhookDelete(ctx, dbgen.WebhookDeleteParams{Actor: api.UserID(ctx), WebhookID: in.ID})
 	}))
-}
-
-// tidyURL trims a pasted address, and looks only at its form. Where the name leads is checked on each connection, since that can change.
-func tidyURL(text *string) error {
-	if text == nil {
-		return nil
-	}
-	*text = strings.TrimSpace(*text)
-	if u, err := url.Parse(*text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return api.Invalid("Give a whole address that starts with https:// or http://.")
-	}
-	return nil
 }
 
 func newWebhook(row dbgen.Webhook) Webhook {

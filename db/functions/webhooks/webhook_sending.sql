@@ -26,10 +26,10 @@ BEGIN
     RETURNING *;
 END $$;
 
--- _error is null for a success, and _retry_after is what the receiver at _url asked for, if anything.
+-- _error is null for a success, and _retry_after is what the receiver at _sealed_url asked for, if anything.
 -- A sender that outlasted its claim and was replaced changes nothing.
 CREATE OR REPLACE FUNCTION finish_delivery(
-    _delivery_id bigint, _attempt integer, _url text, _status integer, _error text, _retry_after interval, _duration_ms integer
+    _delivery_id bigint, _attempt integer, _sealed_url bytea, _status integer, _error text, _retry_after interval, _duration_ms integer
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _max_attempts constant integer := 12;
@@ -40,7 +40,7 @@ DECLARE
 BEGIN
     SELECT * INTO _hook FROM webhooks WHERE id = (SELECT webhook_id FROM webhook_deliveries WHERE id = _delivery_id) FOR NO KEY UPDATE;
     -- What a former address answered says nothing of the present one.
-    IF _hook.url = _url THEN
+    IF _hook.sealed_url = _sealed_url THEN
         _held_until := now() + nullif(_retry_after, '0');
         _gone := _status IS NOT DISTINCT FROM 410;
     END IF;
@@ -59,7 +59,7 @@ BEGIN
     END IF;
 
     UPDATE webhooks SET failure = coalesce(_error, ''), held_until = _held_until
-    WHERE id = _hook.id AND url = _url AND (failure, held_until) IS DISTINCT FROM (coalesce(_error, ''), _held_until);
+    WHERE id = _hook.id AND sealed_url = _sealed_url AND (failure, held_until) IS DISTINCT FROM (coalesce(_error, ''), _held_until);
     IF _gone THEN
         UPDATE webhooks SET paused = true, pause_reason = 'The receiver answered 410, which says that the address is gone for good.'
         WHERE id = _hook.id AND NOT paused;

@@ -1,11 +1,12 @@
-CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _format text, _events text[], _sealed_secret bytea)
-RETURNS webhooks LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION create_webhook(
+    _actor bigint, _board_id bigint, _url text, _sealed_url bytea, _format text, _events text[], _sealed_secret bytea
+) RETURNS webhooks LANGUAGE plpgsql AS $$
 DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, format, events, sealed_secret, vouched_by)
-    VALUES (_board_id, _url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, sealed_url, format, events, sealed_secret, vouched_by)
+    VALUES (_board_id, _url, _sealed_url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -19,10 +20,11 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
 END $$;
 
--- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
--- it when no owner is responsible for it.
-CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _format text, _events text[], _paused boolean)
-RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
+-- Null leaves a field alone, and an address is given only if it is new. The actor then becomes responsible for the webhook,
+-- as on resuming it when no owner is responsible for it.
+CREATE OR REPLACE FUNCTION edit_webhook(
+    _actor bigint, _webhook_id bigint, _url text, _sealed_url bytea, _format text, _events text[], _paused boolean
+) RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id);
     IF _events IS NOT NULL THEN
@@ -30,12 +32,12 @@ BEGIN
     END IF;
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), format = coalesce(_format, format), events = coalesce(_events, events),
-        paused = coalesce(_paused, paused),
-        held_until = CASE WHEN _url <> url THEN NULL ELSE held_until END,
-        failure = CASE WHEN _url <> url THEN '' ELSE failure END,
+    UPDATE webhooks SET url = coalesce(_url, url), sealed_url = coalesce(_sealed_url, sealed_url),
+        format = coalesce(_format, format), events = coalesce(_events, events), paused = coalesce(_paused, paused),
+        held_until = CASE WHEN _url IS NOT NULL THEN NULL ELSE held_until END,
+        failure = CASE WHEN _url IS NOT NULL THEN '' ELSE failure END,
         pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
-        vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
+        vouched_by = CASE WHEN _url IS NOT NULL OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
     WHERE id = _webhook_id RETURNING *;
 END $$;
 

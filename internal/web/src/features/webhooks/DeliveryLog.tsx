@@ -10,7 +10,6 @@ import { ShowMore } from "@/ui/layout/ShowMore";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { attempt } from "@/ui/overlays/toasts";
-import { shownAddress } from "./choices";
 import { deliveriesQuery, redeliver, sendTest } from "./webhooks";
 
 const marks = {
@@ -22,7 +21,7 @@ const marks = {
 export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose(): void }) {
   const log = useInfiniteQuery(deliveriesQuery(webhook.id));
   return (
-    <Dialog title={`Deliveries to ${shownAddress(webhook)}`} shape="wide" onClose={onClose}>
+    <Dialog title={`Deliveries to ${webhook.url}`} shape="wide" onClose={onClose}>
       {webhook.paused && (
         <Notice tone="warning">This webhook is paused, so nothing is sent. {webhook.pause_reason}</Notice>
       )}

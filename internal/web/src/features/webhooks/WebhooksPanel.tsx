@@ -13,7 +13,7 @@ import { Dialog } from "@/ui/overlays/Dialog";
 import { MenuItem } from "@/ui/overlays/Menu";
 import { PausableMenu } from "@/ui/overlays/PausableMenu";
 import { attempt } from "@/ui/overlays/toasts";
-import { eventTypes, formats, shownAddress } from "./choices";
+import { eventTypes, formats } from "./choices";
 import { DeliveryLog } from "./DeliveryLog";
 import { EditWebhookDialog, NewWebhookDialog } from "./WebhookDialogs";
 import { deleteWebhook, editWebhook, sendTest, webhooksQuery } from "./webhooks";
@@ -53,8 +53,7 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
 }
 
 function FailureNotice({ webhook }: { webhook: Webhook }) {
-  const { paused, pause_reason, failure, held_until } = webhook;
-  const url = shownAddress(webhook);
+  const { url, paused, pause_reason, failure, held_until } = webhook;
   if (pause_reason) {
     return (
       <Notice tone="warning">
@@ -79,8 +78,7 @@ function FailureNotice({ webhook }: { webhook: Webhook }) {
 }
 
 function WebhookRow({ webhook }: { webhook: Webhook }) {
-  const { id, format, events, paused, created_at } = webhook;
-  const url = shownAddress(webhook);
+  const { id, url, format, events, paused, created_at } = webhook;
   const [open, setOpen] = useState<"log" | "edit">();
   const close = () => setOpen(undefined);
   const toggle = () =>

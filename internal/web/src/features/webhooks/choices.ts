@@ -29,10 +29,6 @@ export const formatOptions = (Object.keys(formats) as Format[]).map((value) => (
 export const formatOf = (url: string) =>
   formatOptions.find(({ value }) => formats[value].address?.test(url.trim()))?.value;
 
-/** Whoever sees a chat's whole address can post to the channel, so only the form for editing shows it. */
-export const shownAddress = ({ url, format }: Webhook) =>
-  format === "json" ? url : url.replace(/^(\w+:\/\/[^/?]+).+(.{4})$/, "$1/…$2");
-
 export const eventNames: Record<EventType, string> = {
   "card.created": "Created",
   "card.moved": "Moved",
