@@ -95,7 +95,7 @@ func (s *syncRun) pushComment(ctx context.Context, linkID int64) error {
 	}
 
 	outcome := dbgen.CommentLinkSettleParams{ID: linkID, WrittenAt: c.WrittenAt, Detached: c.Deleted}
-	body := withMarker(quoted(c.Author, c.Body), c.Marker)
+	body := withMarker(silenceMentions(quoted(c.Author, c.Body), ""), c.Marker)
 	err = s.paced(ctx, func() (err error) {
 		if c.RemoteID == nil {
 			outcome.RemoteID, err = s.provider.createComment(ctx, c.IssueNumber, body)
@@ -129,6 +129,8 @@ func (s *syncRun) recordCommentFailure(ctx context.Context, linkID int64, c dbge
 	problem := fmt.Sprintf("%s did not answer properly when %s was sent. It will be tried again.", s.repository.providerName(), what)
 	if f.status == http.StatusLocked {
 		problem = fmt.Sprintf("%s refused %s. %s", s.repository.providerName(), what, f.message)
+	} else if f.status == http.StatusForbidden {
+		problem = fmt.Sprintf("%s refused %s. Unless the issue is locked, the token can only read. %s", s.repository.providerName(), what, enterTokenThatWrites)
 	} else if f.final() {
 		problem = fmt.Sprintf("%s refused %s, with status %d. The token may be unable to write, the issue locked or gone, or the text too long.", s.repository.providerName(), what, f.status)
 	}

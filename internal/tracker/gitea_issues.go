@@ -96,7 +96,7 @@ func (g *giteaClient) createIssue(ctx context.Context, wanted reconcile.Fields, 
 	if err != nil {
 		return issue{}, err
 	}
-	return g.issueIn(g.client.CreateIssue(g.owner, g.repo, gitea.CreateIssueOption{Title: wanted.Title, Body: withMarker(wanted.Body, marker), Labels: labels}))
+	return g.issueIn(g.client.CreateIssue(g.owner, g.repo, gitea.CreateIssueOption{Title: wanted.Title, Body: issue{marker: marker}.bodyToSend(wanted.Body), Labels: labels}))
 }
 
 // updateIssue edits first, so that as little as possible can happen between the issue's reading and that. Labels have routes of their own.
@@ -109,7 +109,7 @@ func (g *giteaClient) updateIssue(ctx context.Context, current issue, wanted rec
 		change.Title = wanted.Title
 	}
 	if wanted.Body != current.Body {
-		change.Body = new(withMarker(wanted.Body, current.marker))
+		change.Body = new(current.bodyToSend(wanted.Body))
 	}
 	if wanted.Closed != current.Closed {
 		change.State = new(gitea.StateOpen)

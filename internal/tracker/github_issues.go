@@ -49,7 +49,7 @@ func (g *gitHubClient) getIssue(ctx context.Context, number int64) (issue, error
 
 func (g *gitHubClient) createIssue(ctx context.Context, wanted reconcile.Fields, marker string) (issue, error) {
 	return g.sendIssue(ctx, http.MethodPost, g.path("/issues"), github.CreateIssueRequest{
-		Title: wanted.Title, Body: new(withMarker(wanted.Body, marker)), Labels: wanted.Labels,
+		Title: wanted.Title, Body: new(issue{marker: marker}.bodyToSend(wanted.Body)), Labels: wanted.Labels,
 	})
 }
 
@@ -59,7 +59,7 @@ func (g *gitHubClient) updateIssue(ctx context.Context, current issue, wanted re
 		change.Title = &wanted.Title
 	}
 	if wanted.Body != current.Body {
-		change.Body = new(withMarker(wanted.Body, current.marker))
+		change.Body = new(current.bodyToSend(wanted.Body))
 	}
 	if !wanted.Labels.Equal(current.Labels) {
 		change.Labels = wanted.Labels

@@ -18,6 +18,7 @@ type issue struct {
 
 	number              int64
 	url, marker         string
+	providersBody       string            // with the mentions that we silenced still silent
 	colors              map[string]string // by label
 	createdAt, closedAt *time.Time
 	source              any // in the provider's own shape
@@ -29,8 +30,14 @@ var errNotAnIssue = &failure{status: http.StatusNotFound, message: "That number 
 func newIssue(number int64, url, title, body string) issue {
 	i := issue{number: number, url: url, colors: map[string]string{}}
 	i.Title, i.Labels = reconcile.Normalize(title), reconcile.Labels{}
-	i.Body, i.marker = cutMarker(reconcile.Normalize(body))
+	i.providersBody, i.marker = cutMarker(reconcile.Normalize(body))
+	i.Body = restoreMentions(i.providersBody)
 	return i
+}
+
+// bodyToSend is a card's description as it goes on this issue.
+func (i issue) bodyToSend(description string) string {
+	return withMarker(silenceMentions(description, i.providersBody), i.marker)
 }
 
 func (i *issue) addLabel(name, color string) {

@@ -100,7 +100,7 @@ func (s *syncRun) createIssue(ctx context.Context, plan *pushPlan) error {
 	var created issue
 	err := s.paced(ctx, func() (err error) {
 		created, err = s.provider.createIssue(ctx, *plan.create, plan.link.Marker)
-		return err
+		return explainWrite(err)
 	})
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (s *syncRun) updateIssue(ctx context.Context, plan *pushPlan) error {
 	var reply issue
 	err = s.paced(ctx, func() (err error) {
 		reply, err = s.provider.updateIssue(ctx, current, plan.link.bases.Wanted(plan.card.Fields))
-		return err
+		return explainWrite(err)
 	})
 	if err != nil {
 		return err

@@ -101,3 +101,30 @@ func TestOurOwnIssueIsNotCreatedAgainWhileItWaits(t *testing.T) {
 	r.poll()
 	testkit.Equal(t, "issues, and those that wait", []int{len(r.github.Issues()), len(r.status().IssueProblems)}, []int{2, 1})
 }
+
+func TestATokenThatCanOnlyReadIsNamedAsTheCause(t *testing.T) {
+	for _, status := range []int{http.StatusForbidden, http.StatusNotFound} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			r := connected(t, Issue{Title: "Theirs"})
+			r.github.SetFault(func(w http.ResponseWriter, request *http.Request, serve func(http.ResponseWriter)) {
+				if request.Method == http.MethodGet {
+					serve(w)
+				} else {
+					w.WriteHeader(status)
+				}
+			})
+			edited, added := r.cardOf(1).ID, r.owner.NewCard(r.board.Todo, "Ours").ID
+			r.edit(edited, "title", "Renamed")
+			r.poll()
+			for _, id := range []int64{edited, added} {
+				testkit.Equal(t, "the card's problem", r.issueOf(id).Problem,
+					"This was not sent, because the token can only read. An owner of the board must enter one with write access to issues.")
+			}
+
+			r.github.SetFault(nil)
+			r.connect(JSON{"create_issues": true}).OK()
+			r.poll()
+			testkit.Equal(t, "the title, with a new token", r.github.Issue(1).Title, "Renamed")
+		})
+	}
+}

@@ -9,6 +9,7 @@ BEGIN
     SELECT _board_id, provider, server_url, host, id, name, _sealed_token, _actor
     FROM jsonb_to_record(_repository) AS given (provider text, server_url text, host text, id bigint, name text);
     PERFORM set_tracker_settings(_board_id, _settings);
+    PERFORM request_tracker_sync(_actor, _board_id); -- this token may be allowed what the last was not
 END $$;
 
 -- A null token leaves the one in use.

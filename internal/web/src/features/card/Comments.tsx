@@ -86,6 +86,10 @@ interface CommentProps {
   sought: boolean;
 }
 
+/** The @names in such a comment are the provider's people, and not members. */
+const isFromRepository = ({ author_id, author_name }: Comment) =>
+  author_id === null && / \((GitHub|Gitea|Forgejo)\)$/.test(author_name);
+
 function CommentView({ board, comment, editable, sought }: CommentProps) {
   const isMine = useUser().id === comment.author_id;
   const writing = useCommentEditing(editDraft(comment), ({ body }) => editComment(comment, body), comment);
@@ -120,7 +124,7 @@ function CommentView({ board, comment, editable, sought }: CommentProps) {
       {writing.isOpen ? (
         <CommentForm writing={writing} label="Comment" submitLabel="Save comment" members={mentionable} />
       ) : (
-        <Markdown mentions={mentionable}>{comment.body}</Markdown>
+        <Markdown mentions={isFromRepository(comment) ? undefined : mentionable}>{comment.body}</Markdown>
       )}
       <Reactions comment={comment} editable={editable} />
     </article>
