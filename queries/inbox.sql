@@ -37,4 +37,5 @@ SELECT notify_of_column(@column_id, @archived, sqlc.narg(actor_id), @at);
 SELECT remind_assignees();
 
 -- name: InboxDeleteExpired :execrows
+WITH undone AS (DELETE FROM undone_moves WHERE undone_at < now() - interval '1 hour')
 DELETE FROM inbox_items WHERE id = ANY (ARRAY(SELECT i.id FROM inbox_items i WHERE i.expires_at < now() ORDER BY i.id LIMIT 5000));

@@ -40,6 +40,7 @@ ALTER TABLE inbox_items
     ADD actor_name text, -- for a sync
     ADD detail     text NOT NULL DEFAULT '', -- the column, the reason, the date, the title, or the line that mentions
     ADD card_count integer NOT NULL DEFAULT 1,
+    ADD repeated   boolean NOT NULL DEFAULT false, -- it also stands for an earlier change that was not read
     ADD mailed_at  timestamptz,
     ADD expires_at timestamptz NOT NULL DEFAULT now() + interval '90 days';
 -- Rewriting the table fills these in without firing its triggers.
@@ -71,8 +72,16 @@ CREATE INDEX inbox_items_by_note ON inbox_items (note_id) WHERE note_id IS NOT N
 -- An item on its way to an inbox. Those of one rev and command were made together.
 CREATE TYPE new_inbox_item AS (
     user_id bigint, board_id bigint, kind text, card_id bigint, note_id bigint, comment_id bigint, detail text, card_count integer,
-    actor_id bigint, actor_name text, at timestamptz, rev bigint, command bigint
+    actor_id bigint, actor_name text, at timestamptz, rev bigint, command bigint, repeated boolean
 );
+
+-- Moves that were undone at once, kept until their watchers have been told, or spared.
+CREATE TABLE undone_moves (
+    card_id   bigint NOT NULL,
+    moved_at  timestamptz NOT NULL,
+    undone_at timestamptz NOT NULL
+);
+CREATE INDEX undone_moves_by_card ON undone_moves (card_id);
 
 -- The reminders that have been given, kept until their day has passed.
 CREATE TABLE reminders (

@@ -90,6 +90,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(JSON{"rev": 1}, "PUT /boards/%d/activity/seen", board.ID)
 	do(nil, "PUT /boards/%d/watch", board.ID)
 	do(nil, "PUT /comments/%d/reactions/eyes", create(JSON{"body": "Seen?"}, "POST /cards/%d/comments", parent))
+	app.SQL.Exec("INSERT INTO undone_moves VALUES ($1, now(), now())", parent)
 	app.SQL.Exec("INSERT INTO reminders VALUES ($1, $2, 'due_today', '2999-01-01')", parent, editor.ID)
 
 	owner.Edit(owner.NewCard(board.Todo, "Late").ID, JSON{"due_date": "2020-01-02"})

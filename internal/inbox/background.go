@@ -2,11 +2,8 @@ package inbox
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/jobs"
@@ -52,30 +49,12 @@ func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
 	runner.Every(time.Hour, expireJob{})
 }
 
-// NotifyWatchers follows every board's record until ctx ends. It finds its work by the boards' revisions, since
-// nearly every card has a watcher, and a job for each commit would slow every move. All instances run it.
+// NotifyWatchers follows every board's record until ctx ends. A step that fails, as when its card is deleted
+// at that moment, leaves its cursor for the next round.
 func NotifyWatchers(ctx context.Context, db *postgres.DB, log *slog.Logger) {
-	warning := rate.Sometimes{Interval: 10 * time.Second}
-	for rest := shortestRest; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(rest):
-		}
-		began := time.Now()
-		if err := advanceCursors(ctx, db); err != nil && ctx.Err() == nil {
-			warning.Do(func() { log.WarnContext(ctx, "cannot notify watchers", "error", err) })
-		}
+	jobs.Follower[int64]{
+		Warning: "cannot notify watchers", Find: db.InboxListCursorsBehind, Do: db.InboxNotifyWatchers, AtOnce: 1,
 		// With many busy boards, fewer rounds leave the cores to the writers.
-		rest = min(max(10*time.Since(began), shortestRest), longestRest)
-	}
-}
-
-// A step that fails, as when its card is deleted at that moment, leaves its cursor for the next round.
-func advanceCursors(ctx context.Context, db *postgres.DB) error {
-	cursors, err := db.InboxListCursorsBehind(ctx)
-	for _, id := range cursors {
-		err = errors.Join(err, db.InboxNotifyWatchers(ctx, id))
-	}
-	return err
+		Rest: func(worked time.Duration) time.Duration { return min(max(10*worked, shortestRest), longestRest) },
+	}.Run(ctx, log)
 }

@@ -21,6 +21,8 @@ type Follower[Work comparable] struct {
 	// Do may leave some undone, which is then found again.
 	Do     func(context.Context, Work) error
 	AtOnce int
+	// Rest, if set, gives the pause before the next look, from how long it took to hand out what the last one found.
+	Rest func(worked time.Duration) time.Duration
 }
 
 // Run returns once ctx has ended, and the work in hand has had a few seconds to finish.
@@ -38,13 +40,14 @@ func (f Follower[Work]) Run(ctx context.Context, log *slog.Logger) {
 	var inHand sync.Map
 	var turns errgroup.Group
 	turns.SetLimit(f.AtOnce)
-	for {
+	for rest := lookEvery; ; {
 		select {
 		case <-ctx.Done():
 			_ = turns.Wait() // each reports its own error
 			return
-		case <-time.After(lookEvery):
+		case <-time.After(rest):
 		}
+		began := time.Now()
 		found, err := f.Find(ctx)
 		report(err)
 		for _, work := range found {
@@ -55,6 +58,9 @@ func (f Follower[Work]) Run(ctx context.Context, log *slog.Logger) {
 					return nil
 				})
 			}
+		}
+		if f.Rest != nil {
+			rest = f.Rest(time.Since(began))
 		}
 	}
 }

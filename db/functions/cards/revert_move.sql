@@ -17,6 +17,7 @@ BEGIN
         _board_id := authorize_column(_actor, _column_id, 'editor');
         PERFORM move_card(_actor, _card_id, _column_id, _position => find_old_position(
             _column_id, _card_id, (_place ->> 'position')::bigint, (_place ->> 'above_id')::bigint, (_place ->> 'below_id')::bigint));
+        PERFORM note_undone_move(_card_id, (_place ->> 'membership_id')::bigint);
     END IF;
     IF _board_id <> _from_board THEN
         -- Only a number that was this card's, so that no key comes to mean another.

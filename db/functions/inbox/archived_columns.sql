@@ -17,7 +17,7 @@ BEGIN
     FROM (
         SELECT col.board_id, (row_number() OVER () - 1) / 20000 AS part,
                (NULL, col.board_id, CASE WHEN _archived THEN 'archived' ELSE 'restored' END, m.card_id, NULL, NULL, col.name, 1,
-                _actor_id, NULL, _at, NULL, NULL)::new_inbox_item AS item
+                _actor_id, NULL, _at, NULL, NULL, false)::new_inbox_item AS item
         FROM columns col JOIN memberships m ON m.column_id = col.id AND m.left_at IS NULL
         WHERE col.id = _column_id AND (col.archived_at IS NOT NULL) = _archived AND col.deleted_at IS NULL
     ) news

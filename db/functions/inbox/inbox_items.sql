@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION new_inbox_item(
     _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL, _detail text DEFAULT ''
 ) RETURNS new_inbox_item LANGUAGE sql AS $$
     SELECT (_user_id, _board_id, _kind, _card_id, _note_id, _comment_id, _detail, 1,
-            current_actor(), current_automation(), clock_timestamp(), NULL, NULL)::new_inbox_item
+            current_actor(), current_automation(), clock_timestamp(), NULL, NULL, false)::new_inbox_item
 $$;
 
 -- How many items a person may get at once before they become one.
@@ -22,7 +22,7 @@ BEGIN
         SELECT item FROM items WHERE NOT in_batch
         UNION ALL
         SELECT (user_id, board_id, kind, NULL, NULL, NULL, CASE WHEN min(detail) = max(detail) THEN min(detail) ELSE '' END, count(*),
-                min(actor_id), min(actor_name), max(at), rev, command)::new_inbox_item
+                min(actor_id), min(actor_name), max(at), rev, command, bool_or(repeated))::new_inbox_item
         FROM items WHERE in_batch GROUP BY user_id, board_id, kind, rev, command);
 END $$;
 
@@ -33,13 +33,14 @@ DECLARE
     _written integer := 0;
 BEGIN
     IF cardinality(_items) > 0 THEN
-        INSERT INTO inbox_items AS old (user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, created_at)
-        SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at
+        INSERT INTO inbox_items AS old (
+            user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, created_at, repeated)
+        SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at, repeated
         FROM unnest(_items) i
         WHERE user_id IS DISTINCT FROM actor_id AND (SELECT true FROM board_access a WHERE (a.board_id, a.user_id) = (i.board_id, i.user_id))
         ORDER BY user_id, at -- a person's rows together, so that their marking as read seldom meets them half locked
         ON CONFLICT (user_id, subject, topic) WHERE topic IS NOT NULL DO UPDATE SET
-            id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT,
+            id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT, repeated = excluded.repeated OR old.read_at IS NULL,
             (board_id, kind, detail, actor_id, actor_name, created_at)
                 = (excluded.board_id, excluded.kind, excluded.detail, excluded.actor_id, excluded.actor_name, excluded.created_at),
             card_count = excluded.card_count + CASE WHEN old.kind = 'changes' AND old.read_at IS NULL THEN old.card_count ELSE 0 END

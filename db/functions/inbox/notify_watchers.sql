@@ -21,7 +21,7 @@ BEGIN
         _news := board_news(_board_id, _places[1], _places[cardinality(_places)]);
     END IF;
     IF cardinality(_news) > 0 THEN
-        _written := add_to_inboxes(detach_departed_cards(items_for_watchers(_board_id, _news)));
+        _written := add_to_inboxes(withdraw_undone_moves(detach_departed_cards(items_for_watchers(_board_id, _news))));
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
@@ -30,6 +30,7 @@ EXCEPTION WHEN lock_not_available THEN
 END $$;
 
 -- What watchers hear of in a part of the record, as items for nobody yet. Of one person's repeats on a card, only the last is left.
+-- A move and its undoing cancel out.
 CREATE OR REPLACE FUNCTION board_news(_board_id bigint, _first record_place, _last record_place)
 RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 BEGIN
@@ -50,15 +51,21 @@ BEGIN
             WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
               AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
               AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
+        ), cancelled AS (
+            SELECT u.card_id, unnest(ARRAY[u.moved_at, u.undone_at]) AS at, 'moved' AS kind
+            FROM undone_moves u
+            WHERE u.card_id = ANY (ARRAY(SELECT card_id FROM events WHERE kind = 'moved'))
+              AND (u.card_id, u.moved_at) IN (SELECT card_id, at FROM events) AND (u.card_id, u.undone_at) IN (SELECT card_id, at FROM events)
         )
         SELECT (NULL, _board_id, kind, card_id, NULL, comment_id, coalesce(CASE kind
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
                     WHEN 'blocked' THEN c.blocked_reason
                     WHEN 'due_changed' THEN new_value
                     WHEN 'left' THEN new_value
-                END, ''), 1, actor_id, actor_name, at, rev, command)::new_inbox_item
+                END, ''), 1, actor_id, actor_name, at, rev, command, repeated)::new_inbox_item
         FROM (
-            SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) * FROM events WHERE kind IS NOT NULL
+            SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) *, count(*) OVER (PARTITION BY card_id, kind) > 1 AS repeated
+            FROM events WHERE kind IS NOT NULL AND (card_id, at, kind) NOT IN (SELECT * FROM cancelled)
             ORDER BY card_id, kind, comment_id, actor_id, at DESC
         ) e
         JOIN cards c ON c.id = e.card_id
@@ -103,7 +110,7 @@ END $$;
 
 CREATE OR REPLACE FUNCTION addressed_to(_user_id bigint, i new_inbox_item) RETURNS new_inbox_item LANGUAGE sql IMMUTABLE AS $$
     SELECT (_user_id, i.board_id, i.kind, i.card_id, i.note_id, i.comment_id, i.detail, i.card_count,
-            i.actor_id, i.actor_name, i.at, i.rev, i.command)::new_inbox_item
+            i.actor_id, i.actor_name, i.at, i.rev, i.command, i.repeated)::new_inbox_item
 $$;
 
 -- That a card has left is news about its old board, since its watchers may not see the new one. Whoever hears of its arrival needs none.
@@ -111,7 +118,7 @@ CREATE OR REPLACE FUNCTION detach_departed_cards(_items new_inbox_item[]) RETURN
 BEGIN
     RETURN ARRAY(
         SELECT (user_id, board_id, kind, CASE WHEN kind <> 'left' THEN card_id END, note_id, comment_id, detail, card_count,
-                actor_id, actor_name, at, rev, command)::new_inbox_item
+                actor_id, actor_name, at, rev, command, repeated)::new_inbox_item
         FROM unnest(_items) i
         WHERE kind <> 'left' OR (SELECT watching FROM card_watchers w WHERE (w.card_id, w.user_id) = (i.card_id, i.user_id)) IS NOT TRUE);
 END $$;
@@ -127,6 +134,6 @@ BEGIN
         )
         SELECT item FROM items WHERE NOT counted
         UNION ALL
-        SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL)::new_inbox_item
+        SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL, true)::new_inbox_item
         FROM items WHERE counted GROUP BY user_id, board_id);
 END $$;
