@@ -82,13 +82,30 @@ func printRestored(r backup.Restored) error {
 	if latest := postgres.LatestVersion(); r.Version < latest {
 		fmt.Printf("Migrated it from version %d to %d.\n", r.Version, latest)
 	}
-	if len(r.LeftOut) == 0 {
+	return errors.Join(printRevived(r.Revived), printLeftOut(r.LeftOut))
+}
+
+func printRevived(revived []backup.Revived) error {
+	if len(revived) == 0 {
+		return nil
+	}
+	fmt.Println("\nThese work now, and did not in this database before. Revoke again any that was revoked after the backup.")
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "KIND\tUSER\tNAME")
+	for _, r := range revived {
+		fmt.Fprintf(table, "%s\t%s\t%q\n", r.Kind, r.Email, r.Name) // quoted, since a user typed it
+	}
+	return table.Flush()
+}
+
+func printLeftOut(analysts []backup.Analyst) error {
+	if len(analysts) == 0 {
 		return nil
 	}
 	fmt.Println("\nThese analysts now see no board. Add those you want again with `laneway analyst add LOGIN --as EMAIL`.")
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "LOGIN\tEMAIL\tROLE")
-	for _, analyst := range r.LeftOut {
+	for _, analyst := range analysts {
 		role := "none in this cluster"
 		if analyst.RoleExists {
 			role = "exists: drop it first, or choose another login"

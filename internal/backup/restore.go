@@ -21,39 +21,45 @@ type Restored struct {
 	Version uint
 	// LeftOut are the analysts, of the backup or of the data that it replaced, who now see nothing.
 	LeftOut []Analyst
+	// Revived has every token and link if the database was empty, since nothing then tells which were revoked.
+	Revived []Revived
 }
 
 // Restore puts the backup in the place of what the database holds, and migrates it.
 // Unless replace is set, that must be nothing but an unused Laneway.
 func (d Database) Restore(ctx context.Context, file *File, replace bool) (Restored, error) {
-	restored, err := d.swap(ctx, file, replace)
+	restored, before, err := d.swap(ctx, file, replace)
 	if err != nil {
 		return Restored{}, err
 	}
 	if _, err := postgres.Migrate(ctx, d.URL); err != nil {
 		return restored, fmt.Errorf("the backup is restored, but not yet migrated: %w", err)
 	}
+	if restored.Revived, err = d.listRevived(ctx, before); err != nil {
+		return restored, fmt.Errorf("the backup is restored, but its tokens and links cannot be listed: %w", err)
+	}
 	return restored, nil
 }
 
 // swap is one transaction, so whatever goes wrong, the old data stays.
-func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored, error) {
+func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored, access, error) {
 	conn, err := postgres.DialToMigrate(ctx, d.URL, slog.Default())
 	if err != nil {
-		return Restored{}, err
+		return Restored{}, access{}, err
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
 	if _, err := conn.Exec(ctx, begin); err != nil {
-		return Restored{}, err
+		return Restored{}, access{}, err
 	}
-	restored, err := d.load(ctx, conn, file, replace)
+	var before access
+	restored, err := d.load(ctx, conn, file, replace, &before)
 	if err != nil {
-		return Restored{}, fmt.Errorf("nothing was changed: %w", err)
+		return Restored{}, access{}, fmt.Errorf("nothing was changed: %w", err)
 	}
 	if _, err := conn.Exec(ctx, "COMMIT"); err != nil {
-		return Restored{}, fmt.Errorf("commit the restore: %w", err)
+		return Restored{}, access{}, fmt.Errorf("commit the restore: %w", err)
 	}
-	return restored, nil
+	return restored, before, nil
 }
 
 const begin = `
@@ -62,7 +68,8 @@ const begin = `
 	SET idle_in_transaction_session_timeout = 0;
 	SET lock_timeout = '30s'`
 
-func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace bool) (r Restored, err error) {
+// load also fills in what the database allowed before.
+func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace bool, before *access) (r Restored, err error) {
 	own, err := postgres.UseSchema(ctx, conn)
 	if err != nil {
 		return r, err
@@ -72,6 +79,9 @@ func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace 
 	}
 	analystsBefore, err := listAnalysts(ctx, conn)
 	if err != nil {
+		return r, err
+	}
+	if *before, err = readAccess(ctx, conn); err != nil {
 		return r, err
 	}
 	if err := dropLaneway(ctx, conn, own); err != nil {

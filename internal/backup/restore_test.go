@@ -177,3 +177,30 @@ func TestOnlyAnalystsWhoAreTrustedNowKeepTheirBoards(t *testing.T) {
 	_, err := idle.Pool.Exec(context.Background(), "SELECT public.create_board(1, 'Mine')")
 	wantError(t, err, "permission denied for function")
 }
+
+func TestARestoreListsWhatWorksAgain(t *testing.T) {
+	t.Parallel()
+	url := withBoard(t, "Plans")
+	execute(t, url, `
+		SELECT create_user('ann@example.com', 'Ann', 'hash', false);
+		INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
+		VALUES (1, 'read', 'Kept', 'a', '2999-01-01'), (1, 'write', 'Leaked', 'b', '2999-01-01'), (1, 'read', 'Expired', 'c', now()), (1, 'session', '', 'd', '2999-01-01');
+		INSERT INTO public_links (board_id, secret_hash, sealed_secret, created_by) VALUES (1, 'e', '', 1);
+		INSERT INTO invitations (secret_hash, invited_by) VALUES ('f', 1);
+		INSERT INTO reset_links (secret_hash, user_id) VALUES ('g', 2)`)
+	path := save(t, url)
+	execute(t, url, `
+		DELETE FROM credentials WHERE name <> 'Kept'; DELETE FROM public_links; DELETE FROM invitations; DELETE FROM reset_links;
+		UPDATE users SET deactivated_at = now() WHERE id = 2`)
+
+	revived := func(url string) (list []string) {
+		for _, r := range mustRestore(t, url, path, true).Revived {
+			list = append(list, r.Kind+": "+r.Name+" of "+r.Email)
+		}
+		return slices.Sorted(slices.Values(list))
+	}
+	const leaked = "API token: Leaked of owner@example.com"
+	links := []string{"invitation: anyone of owner@example.com", "public link: Plans of owner@example.com", "reset link:  of ann@example.com"}
+	testkit.Equal(t, "over the same database", revived(url), append([]string{leaked, "account: Ann of ann@example.com"}, links...))
+	testkit.Equal(t, "in an empty one", revived(testkit.EmptyDatabase(t, "")), append([]string{"API token: Kept of owner@example.com", leaked}, links...))
+}
