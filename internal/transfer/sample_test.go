@@ -24,10 +24,11 @@ func TestSampleBoardIsATeamInTheMiddleOfItsWork(t *testing.T) {
 		"card_summaries WHERE overdue": 3,
 		"cards WHERE blocked":          1,
 		"card_assignees":               12,
-		"memberships WHERE moved_by IS NULL OR entered_at > now()":                           0,
-		"comments WHERE author_id IS NULL OR created_at > now()":                             0,
-		"cards WHERE created_at < now() - interval '125 days'":                               0,
-		"(SELECT FROM inbox_items UNION ALL SELECT FROM changes WHERE field <> 'comment') r": 0,
+		"memberships WHERE moved_by IS NULL OR entered_at > now()":                                                         0,
+		"comments WHERE author_id IS NULL OR created_at > now()":                                                           0,
+		"cards WHERE created_at < now() - interval '125 days'":                                                             0,
+		"(SELECT FROM inbox_items UNION ALL SELECT FROM changes WHERE field !~ 'comment|blocked') r":                       0,
+		"flow_holds h JOIN memberships m USING (card_id) WHERE left_at IS NULL AND began_at > entered_at AND reason <> ''": 1,
 	} {
 		testkit.Equal(t, from, testkit.Value[int](app.SQL, "SELECT count(*) FROM "+from), want)
 	}

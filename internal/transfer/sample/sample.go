@@ -96,7 +96,6 @@ func (g generator) card(s story, column int, depth float64) draft.Card {
 	estimates := []float64{1, 2, 2, 3, 3, 3, 5, 5, 8}
 	estimate := estimates[g.random.IntN(len(estimates))]
 	card := draft.Card{Title: s.title, Description: s.description, Labels: []int{s.label}}
-	card.BlockedReason = s.blocked
 	card.Visits = g.visits(g.route(column), arrival(column, depth), estimate)
 	card.CreatedAt = card.Visits[0].EnteredAt
 
@@ -115,6 +114,13 @@ func (g generator) card(s story, column int, depth float64) draft.Card {
 	for i, body := range s.comments {
 		at := card.Visits[max(0, len(card.Visits)-len(s.comments)+i)].EnteredAt
 		card.Comments = append(card.Comments, draft.Comment{Body: body, By: g.owner, CreatedAt: at.Add(time.Duration(i+1) * 7 * time.Minute)})
+	}
+	if s.blocked != "" { // with no record of when, it would count as blocked since it was created
+		at := card.LastVisit().EnteredAt.Add(20 * time.Minute)
+		card.BlockedReason, card.Changes = s.blocked, []draft.Change{
+			{Field: "blocked", From: new("false"), To: new("true"), By: g.owner, At: at},
+			{Field: "blocked_reason", To: &s.blocked, By: g.owner, At: at},
+		}
 	}
 	return card
 }

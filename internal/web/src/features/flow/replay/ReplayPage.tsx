@@ -77,7 +77,8 @@ export function ReplayPage({ view, search, onChange, onOpenCard }: Props) {
     onOpenCard(id);
   }
 
-  const shownAt = moment ?? replay?.at;
+  // The server shows now for a moment in the future.
+  const shownAt = isBehind || !replay ? (moment ?? replay?.at) : replay.at;
   return (
     <div className="replay-page">
       <div className="flow-filters">
