@@ -1,6 +1,3 @@
--- name: TreeSetParent :exec
-SELECT set_parent(@actor, @card_id, sqlc.narg(parent_id));
-
 -- name: TreeDetachChild :exec
 SELECT detach_child(@actor, @parent_id, @card_id);
 

@@ -20,9 +20,9 @@ func measureEdits(ctx context.Context, env *environment) ([]measure, error) {
 		return nil, err
 	}
 	return env.compareWithPgbench(pgbench,
-		trial{"changes of a due date", group.repeat(period, (*mover).changeDueDate), atLeast(0.40)},
-		trial{"comments", group.repeat(period, (*mover).comment), atLeast(0.30)},
-		trial{"creates", group.repeat(period, (*mover).create), atLeast(0.30)},
+		trial{"changes of a due date", repeat(group, period, (*mover).changeDueDate), atLeast(0.40)},
+		trial{"comments", repeat(group, period, (*mover).comment), atLeast(0.30)},
+		trial{"creates", repeat(group, period, (*mover).create), atLeast(0.30)},
 	)
 }
 

@@ -39,7 +39,7 @@ func measureRefusals(ctx context.Context, env *environment) ([]measure, error) {
 	}
 
 	oneInTen := func(column, anchor int64, reason string) probe {
-		return group.repeat(env.ratePeriod(), func(m *mover) error {
+		return repeat(group, env.ratePeriod(), func(m *mover) error {
 			if m.random.IntN(10) > 0 {
 				return m.moveOne()
 			}

@@ -67,20 +67,20 @@ func (group movers) only(board, cards int) movers {
 }
 
 func (group movers) moveFor(period time.Duration) probe {
-	return group.repeat(period, (*mover).moveOne)
+	return repeat(group, period, (*mover).moveOne)
 }
 
 // repeat is a probe of requests a second. Each client sends its next when the last is answered.
-func (group movers) repeat(period time.Duration, request func(*mover) error) probe {
+func repeat[Client any](group []Client, period time.Duration, request func(Client) error) probe {
 	return func() (float64, error) {
 		var answered atomic.Int64
 		var running sync.WaitGroup
 		failures := make([]error, len(group))
 		began := time.Now()
-		for i, m := range group {
+		for i, c := range group {
 			running.Go(func() {
 				for failures[i] == nil && time.Since(began) < period {
-					failures[i] = request(m)
+					failures[i] = request(c)
 					answered.Add(1)
 				}
 			})

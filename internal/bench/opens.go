@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sync"
-	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const openClients = 32
@@ -82,35 +82,22 @@ type openers []*opener
 // openFor is a probe of opens a second. It repeats meanwhile, unless that is nil, on a client of its own.
 func (group openers) openFor(period time.Duration, meanwhile probe) probe {
 	return func() (float64, error) {
-		var opens atomic.Int64
-		var running sync.WaitGroup
-		failures := make([]error, len(group)+1)
-		began := time.Now()
-		repeat := func(failure *error, step func() error) {
-			running.Go(func() {
-				for *failure == nil && time.Since(began) < period {
-					*failure = step()
-				}
-			})
-		}
-		for i, o := range group {
-			repeat(&failures[i], func() error {
-				opens.Add(1)
-				return o.open()
-			})
-		}
+		var beside errgroup.Group
 		if meanwhile != nil {
-			repeat(&failures[len(group)], func() error {
-				_, err := meanwhile()
+			beside.Go(func() error {
+				_, err := repeat([]probe{meanwhile}, period, func(step probe) error {
+					_, err := step()
+					return err
+				})()
 				return err
 			})
 		}
-		running.Wait()
-		rate := float64(opens.Load()) / time.Since(began).Seconds()
-		for i, o := range group {
-			failures[i] = errors.Join(failures[i], o.check())
+		rate, err := repeat(group, period, (*opener).open)()
+		err = errors.Join(err, beside.Wait())
+		for _, o := range group {
+			err = errors.Join(err, o.check())
 		}
-		return rate, errors.Join(failures...)
+		return rate, err
 	}
 }
 

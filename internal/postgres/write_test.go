@@ -320,7 +320,7 @@ func TestACardIsReadAsItsBatchLeftIt(t *testing.T) {
 
 			outcomes := f.queue(
 				f.exec(firstBoard, loadCard(1, 1, &parent)),
-				f.exec(firstBoard, postgres.Statement((*dbgen.Queries).TreeSetParent, dbgen.TreeSetParentParams{Actor: 1, CardID: 2, ParentID: new(int64(1))})),
+				f.exec(firstBoard, postgres.Statement((*dbgen.Queries).CardEditMany, dbgen.CardEditManyParams{Actor: 1, CardIDs: []int64{2}, Patch: []byte(`{"parent_id": 1}`)})),
 				f.exec(firstBoard, other))
 
 			testkit.Check(t, errors.Join(outcomes[:2]...))

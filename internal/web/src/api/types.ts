@@ -23,7 +23,6 @@ export type Child = Schemas["Child"];
 export type CardSetWithLanes = Schemas["CardSetWithLanes"];
 export type Column = Schemas["Column"];
 export type Comment = Schemas["Comment"];
-export type CreatedInvitation = Schemas["CreatedInvitation"];
 export type CustomField = Schemas["CustomField"];
 export type Delivery = Schemas["Delivery"];
 export type FieldOption = Schemas["FieldOption"];

@@ -8,7 +8,6 @@ import type { Body } from "@/api/types";
 
 type Schemas = components["schemas"];
 export type Rule = Schemas["Rule"];
-export type RuleRun = Schemas["RuleRun"];
 export type Trigger = Schemas["RuleTrigger"];
 export type Action = Schemas["RuleAction"];
 export type Sentence = Pick<Rule, "when" | "filter" | "actions">;
