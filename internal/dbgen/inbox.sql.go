@@ -43,6 +43,7 @@ func (q *Queries) InboxCountUnreadGroups(ctx context.Context, arg InboxCountUnre
 }
 
 const inboxDeleteExpired = `-- name: InboxDeleteExpired :execrows
+WITH undone AS (DELETE FROM undone_moves WHERE undone_at < now() - interval '1 hour')
 DELETE FROM inbox_items WHERE id = ANY (ARRAY(SELECT i.id FROM inbox_items i WHERE i.expires_at < now() ORDER BY i.id LIMIT 5000))
 `
 

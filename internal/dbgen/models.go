@@ -452,6 +452,7 @@ type Webhook struct {
 	PausedRev    *int64
 	Format       string
 	Events       []string
+	SealedURL    []byte
 	HeldUntil    *time.Time
 	Failure      string
 }

@@ -12,6 +12,8 @@ import (
 const sealedList = `-- name: SealedList :many
 SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed, ''::text AS server_url FROM webhooks
 UNION ALL
+SELECT 'webhook address', board_id, sealed_url, '' FROM webhooks WHERE sealed_url IS NOT NULL
+UNION ALL
 SELECT 'tracker', board_id, sealed_token, server_url FROM trackers
 UNION ALL
 SELECT 'public link', board_id, sealed_secret, '' FROM public_links
@@ -56,6 +58,8 @@ func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
 const sealedReplace = `-- name: SealedReplace :exec
 WITH webhook AS (
     UPDATE webhooks w SET sealed_secret = $1 WHERE w.board_id = $2 AND w.sealed_secret = $3
+), webhook_address AS (
+    UPDATE webhooks w SET sealed_url = $1 WHERE w.board_id = $2 AND w.sealed_url = $3
 ), public_link AS (
     UPDATE public_links l SET sealed_secret = $1 WHERE l.board_id = $2 AND l.sealed_secret = $3
 ), second_factor AS (

@@ -86,21 +86,6 @@ func (q *Queries) TreeListChildren(ctx context.Context, arg TreeListChildrenPara
 	return items, nil
 }
 
-const treeSetParent = `-- name: TreeSetParent :exec
-SELECT set_parent($1, $2, $3)
-`
-
-type TreeSetParentParams struct {
-	Actor    int64
-	CardID   int64
-	ParentID *int64
-}
-
-func (q *Queries) TreeSetParent(ctx context.Context, arg TreeSetParentParams) error {
-	_, err := q.db.Exec(ctx, treeSetParent, arg.Actor, arg.CardID, arg.ParentID)
-	return err
-}
-
 const treeSetShare = `-- name: TreeSetShare :exec
 SELECT set_share($1, $2, $3, $4)
 `

@@ -91,7 +91,7 @@ SELECT finish_delivery($1, $2, $3, $4, $5, $6::interval, $7)
 type DeliveryFinishParams struct {
 	DeliveryID int64
 	Attempt    int32
-	URL        string
+	SealedURL  []byte
 	Status     *int32
 	Error      *string
 	RetryAfter time.Duration
@@ -102,7 +102,7 @@ func (q *Queries) DeliveryFinish(ctx context.Context, arg DeliveryFinishParams) 
 	_, err := q.db.Exec(ctx, deliveryFinish,
 		arg.DeliveryID,
 		arg.Attempt,
-		arg.URL,
+		arg.SealedURL,
 		arg.Status,
 		arg.Error,
 		arg.RetryAfter,
@@ -225,13 +225,14 @@ func (q *Queries) WebhookAuthorizeBoard(ctx context.Context, arg WebhookAuthoriz
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM create_webhook($1, $2, $3, $4, $5::text[], $6)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, sealed_url, held_until, failure FROM create_webhook($1, $2, $3, $4, $5, $6::text[], $7)
 `
 
 type WebhookCreateParams struct {
 	Actor        int64
 	BoardID      int64
 	URL          string
+	SealedURL    []byte
 	Format       string
 	Events       []string
 	SealedSecret []byte
@@ -242,6 +243,7 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		arg.Actor,
 		arg.BoardID,
 		arg.URL,
+		arg.SealedURL,
 		arg.Format,
 		arg.Events,
 		arg.SealedSecret,
@@ -259,6 +261,7 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		&i.PausedRev,
 		&i.Format,
 		&i.Events,
+		&i.SealedURL,
 		&i.HeldUntil,
 		&i.Failure,
 	)
@@ -280,13 +283,14 @@ func (q *Queries) WebhookDelete(ctx context.Context, arg WebhookDeleteParams) er
 }
 
 const webhookEdit = `-- name: WebhookEdit :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM edit_webhook($1, $2, $3, $4, $5::text[], $6)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, sealed_url, held_until, failure FROM edit_webhook($1, $2, $3, $4, $5, $6::text[], $7)
 `
 
 type WebhookEditParams struct {
 	Actor     int64
 	WebhookID int64
 	URL       *string
+	SealedURL []byte
 	Format    *string
 	Events    []string
 	Paused    *bool
@@ -297,6 +301,7 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		arg.Actor,
 		arg.WebhookID,
 		arg.URL,
+		arg.SealedURL,
 		arg.Format,
 		arg.Events,
 		arg.Paused,
@@ -314,6 +319,7 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		&i.PausedRev,
 		&i.Format,
 		&i.Events,
+		&i.SealedURL,
 		&i.HeldUntil,
 		&i.Failure,
 	)
@@ -321,7 +327,7 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 }
 
 const webhookGet = `-- name: WebhookGet :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM webhooks WHERE id = $1
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, sealed_url, held_until, failure FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
@@ -339,6 +345,7 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 		&i.PausedRev,
 		&i.Format,
 		&i.Events,
+		&i.SealedURL,
 		&i.HeldUntil,
 		&i.Failure,
 	)
@@ -357,7 +364,7 @@ func (q *Queries) WebhookHandOver(ctx context.Context, webhookID int64) error {
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM webhooks WHERE board_id = $1 ORDER BY id
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, sealed_url, held_until, failure FROM webhooks WHERE board_id = $1 ORDER BY id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, error) {
@@ -381,6 +388,7 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 			&i.PausedRev,
 			&i.Format,
 			&i.Events,
+			&i.SealedURL,
 			&i.HeldUntil,
 			&i.Failure,
 		); err != nil {
@@ -417,6 +425,51 @@ func (q *Queries) WebhookListBehind(ctx context.Context) ([]int64, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const webhookListUnsealed = `-- name: WebhookListUnsealed :many
+SELECT id, board_id, url FROM webhooks WHERE sealed_url IS NULL
+`
+
+type WebhookListUnsealedRow struct {
+	ID      int64
+	BoardID int64
+	URL     string
+}
+
+func (q *Queries) WebhookListUnsealed(ctx context.Context) ([]WebhookListUnsealedRow, error) {
+	rows, err := q.db.Query(ctx, webhookListUnsealed)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []WebhookListUnsealedRow{}
+	for rows.Next() {
+		var i WebhookListUnsealedRow
+		if err := rows.Scan(&i.ID, &i.BoardID, &i.URL); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhookSealAddress = `-- name: WebhookSealAddress :exec
+UPDATE webhooks SET url = $1, sealed_url = $2 WHERE id = $3 AND sealed_url IS NULL
+`
+
+type WebhookSealAddressParams struct {
+	URL       string
+	SealedURL []byte
+	ID        int64
+}
+
+func (q *Queries) WebhookSealAddress(ctx context.Context, arg WebhookSealAddressParams) error {
+	_, err := q.db.Exec(ctx, webhookSealAddress, arg.URL, arg.SealedURL, arg.ID)
+	return err
 }
 
 const webhookWakeOverdue = `-- name: WebhookWakeOverdue :exec

@@ -92,6 +92,7 @@ func TestBadFileIsRefusedWithItsCause(t *testing.T) {
 		{"Just a line of text\n", "neither a board in JSON nor a table"},
 		{"PK\x03\x04\x14\x00\xff", "workbook"},
 		{"```json\n{}\n```", "text above its JSON"},
+		{"// from Vikunja\n[\n {}\n]", "text above its JSON"},
 		{`{"cards":[{"visits":[{"entered_at":1}]}]}`, "entry 1 of “cards”"},
 		{"<!DOCTYPE html><p>Sign in, please", "web page"},
 		{"Title,Status\nTea,Done\nCaf\xe9,Done\n", "Line 3 is not UTF-8"},

@@ -81,7 +81,7 @@ func read(ctx context.Context, db *postgres.DB, owner int64, options Options, pa
 var (
 	// A script may have put the keys in another order.
 	startsAsNative = regexp.MustCompile(`(?s)^\s*\{(\s*"(format|version|board|columns|comments|notes|canvases|revisions)"|.*"(entered_at|wip_mode)")\s*:`)
-	startsWrapped  = regexp.MustCompile("^\\s*(```|//|/\\*|#).*\\n\\s*\\{")
+	startsWrapped  = regexp.MustCompile("^\\s*(```|//|/\\*|#).*\\n\\s*(\\[\\s*)?\\{")
 	startsAsJSON   = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*[\[{\]"]|$)`)
 	startsAsPage   = regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml|rss)`)
 )

@@ -43,7 +43,8 @@ type cardHere struct {
 	ParentID    int64          `json:"parent_id"`
 	Names       []string       `json:"names"`
 	Visit       visitRow       `json:"visit"`
-	KnownUntil  time.Time      `json:"known_until"` // the last time in its history that is not a guess
+	KnownUntil  time.Time      `json:"known_until"`  // the last time in its history that is not a guess
+	KnownBefore time.Time      `json:"known_before"` // the same, before its last visit
 	LabelIDs    []int64        `json:"label_ids"`
 	AssigneeIDs []int64        `json:"assignee_ids"`
 	Links       []linkHere     `json:"links"`
@@ -163,6 +164,8 @@ func (u *update) decide(m *merge) {
 			untouched = !slices.Contains(m.here.Changed, kind)
 		}
 		switch {
+		case kind == facts.Finished:
+			u.decideFinish(m)
 		case u.holds(m, name, m.given[name]):
 		case untouched && u.canTake(m, name):
 			m.taken = append(m.taken, name)

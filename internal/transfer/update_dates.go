@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"slices"
 	"time"
 
 	"example.com/laneway/internal/transfer/draft"
@@ -49,4 +50,37 @@ func (u *update) warnOfDates(m *merge) {
 // isGuess is true of a visit whose start is only a time by which the card was there. The SQL function known_until has the same rule.
 func (u *update) isGuess(v draft.Visit) bool {
 	return v.EntryUnknown || v.HistoryMissing && u.board.Columns[v.Column].Kind == "todo"
+}
+
+// decideFinish is for a card whose column has not changed in the file. A move brings its own date.
+func (u *update) decideFinish(m *merge) {
+	at, here := u.board.Cards[m.index].LastVisit().EnteredAt, m.here.Visit
+	moved := m.last[facts.Column] != m.given[facts.Column]
+	untouched := m.last[facts.Finished] == finishOf(here)
+	if m.adopted {
+		moved, untouched = !u.holds(m, facts.Column, m.given[facts.Column]), !slices.Contains(m.here.Changed, facts.Column)
+	}
+	switch {
+	case moved, m.given[facts.Finished] == finishOf(here), !at.Before(u.file.choices.Now): // which stands in for a future date
+	case untouched && !at.Before(m.here.KnownBefore) && (here.LeftAt == nil || !at.After(*here.LeftAt)):
+		m.taken = append(m.taken, facts.Finished)
+	default:
+		m.kept = append(m.kept, facts.Finished)
+	}
+}
+
+func finishOf(v visitRow) string {
+	if v.EntryUnknown {
+		return ""
+	}
+	return facts.Moment(v.EnteredAt)
+}
+
+// editFinish moves the date, unless the file shows that the card was reopened and finished again.
+func (w *updateWriter) editFinish(e *cardEdit, card *draft.Card, here *cardHere) {
+	if before := len(card.Visits) - 2; before >= 0 && !w.isGuess(card.Visits[before]) && card.Visits[before].EnteredAt.After(here.Visit.EnteredAt) {
+		e.LeftAt, e.Visits = w.laterVisits(card, here.Visit, here.KnownUntil)
+	} else {
+		e.FinishedAt = &card.LastVisit().EnteredAt
+	}
 }

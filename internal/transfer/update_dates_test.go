@@ -94,3 +94,43 @@ func TestANewerExportKeepsDatesFromBeforeTheLastImport(t *testing.T) {
 		[]string{"Under way 03-01 03-05", "Undated 03-03 03-05", "Same day 03-05 03-05", "Moved here 03-01"})
 	checkWarnings(t, report.Warnings, "left out of throughput. (1 card: “Moved here”)")
 }
+
+func TestANewerExportCorrectsFinishDates(t *testing.T) {
+	app, owner := start(t)
+	file := func(days ...string) []byte {
+		text := "Key,Title,Status,Created,Started,Finished\nAB-9,Open,To do,2026-03-01,,\n"
+		for i, row := range []string{"Later,Done,2026-03-01,2026-03-03", "Sooner,Done,2026-03-01,2026-03-03", "Undated,Done,,", "Dropped,Cancelled,2026-03-01,", "Reopened here,Done,2026-03-01,"} {
+			text += fmt.Sprintf("AB-%d,%s,%s\n", i+1, row, days[i])
+		}
+		return []byte(text)
+	}
+	_, board := importBoard(owner, "", file("2026-03-05", "2026-03-05", "", "2026-03-05", "2026-03-05"))
+	owner.Move(testkit.Value[int64](app.SQL, "SELECT id FROM cards WHERE number = 5"), JSON{"column_id": board.Columns[0].ID})
+
+	newer := file("2026-03-09", "2026-03-04", "2026-03-06", "2026-03-07", "2026-03-08")
+	update := updateBoard(owner, board.ID, newer).Update
+	testkit.Equal(t, "updated and conflicts", []int{update.Updated, update.Conflicts}, []int{4, 1})
+	first := update.Changes[0]
+	testkit.Equal(t, "listed", []string{first.Field, first.Here, first.File}, []string{"finished", "2026-03-05 00:00", "2026-03-09 00:00"})
+	testkit.Equal(t, "visits", testkit.Column[string](app.SQL, `
+		SELECT string_agg(concat(to_char(entered_at AT TIME ZONE 'UTC', 'DD'), '-', to_char(left_at AT TIME ZONE 'UTC', 'DD')), ' ' ORDER BY m.id)
+		FROM cards c JOIN memberships m ON card_id = c.id WHERE number < 5 AND NOT entry_unknown GROUP BY number ORDER BY number`),
+		[]string{"01-03 03-09 09-", "01-03 03-04 04-", "06-", "01-07 07-"})
+	testkit.Equal(t, "a repeat", describeUpdate(updateBoard(owner, board.ID, newer).Update), "6 unchanged")
+}
+
+func TestACSVExportKeepsWhenACardWasDropped(t *testing.T) {
+	app, owner := start(t)
+	_, board := importBoard(owner, "", []byte("Title,Status,Created,Finished\nOpen,To do,2026-03-01,\nDated,Cancelled,2026-03-01,2026-03-05\nUndated,Cancelled,2026-03-01,\n"))
+	_, again := importBoard(owner, "", exportBoard(owner, board.ID, "csv"))
+	testkit.Equal(t, "known dates", testkit.Column[string](app.SQL, `
+		SELECT title || to_char(entered_at AT TIME ZONE 'UTC', ' MM-DD') FROM cards c JOIN memberships ON card_id = c.id AND left_at IS NULL
+		WHERE c.board_id = $1 AND NOT entry_unknown ORDER BY number`, again.ID), []string{"Open 03-01", "Dated 03-05"})
+}
+
+func TestJirasProjectKeyIsNotCalledLeftOut(t *testing.T) {
+	_, owner := start(t)
+	report, board := importBoard(owner, "", []byte("Summary,Issue key,Status,Project key,Project type\nMow,AB-1,To Do,AB,software\n"))
+	testkit.Equal(t, "key", board.Key, "AB")
+	checkWarnings(t, report.Warnings, "These fields were left out: “Project type”.")
+}

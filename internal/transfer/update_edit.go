@@ -22,6 +22,7 @@ type cardEdit struct {
 	RemoveUsers  []int64        `json:"remove_users,omitempty"`
 	Names        []string       `json:"names,omitzero"` // all that the card is to have, if any assignee changes
 	LeftAt       *time.Time     `json:"left_at,omitempty"`
+	FinishedAt   *time.Time     `json:"finished_at,omitempty"`
 	Visits       []visitRow     `json:"visits,omitempty"`
 }
 
@@ -38,6 +39,8 @@ func (w *updateWriter) edit(to *batch, m *merge) cardEdit {
 			e.Patch[kind], e.Patch["blocked_reason"] = m.given[name] != "", card.BlockedReason
 		case facts.Column:
 			e.LeftAt, e.Visits = w.laterVisits(card, m.here.Visit, m.here.KnownUntil)
+		case facts.Finished:
+			w.editFinish(&e, card, m.here)
 		case facts.Label:
 			w.editLabel(&e, card, w.parts.ids[name], m.given[name] != "")
 		case facts.Assignee:

@@ -39,7 +39,7 @@ type ImportChange struct {
 	CardID int64  `json:"card_id,omitempty" doc:"Missing for a card that is yet to be added"`
 	Key    string `json:"key,omitempty" example:"ABC-123" doc:"In the file"`
 	Title  string `json:"title" example:"Fix the footer"`
-	Field  string `json:"field" example:"due_date" doc:"card for a new card, field for a custom field, comment, or as the card's history names it"`
+	Field  string `json:"field" example:"due_date" doc:"card for a new card, field for a custom field, comment, finished for a finish date, or as the card's history names it"`
 	Name   string `json:"name,omitempty" doc:"A custom field's"`
 	Here   string `json:"here" example:"2027-03-12" doc:"Before the import, shortened. Empty for none."`
 	File   string `json:"file" example:"2027-03-19"`
@@ -142,6 +142,12 @@ func (u *update) word(m *merge, name string, c *ImportChange) {
 		c.Here, c.File = fromDifference(here.Description, card.Description)
 	case facts.Column:
 		c.Here, c.File = wordPlace(u.parts.columns[here.Visit.ColumnID].Name, here.Visit.LeftAt != nil), u.placeGiven(card)
+	case facts.Finished:
+		const layout = "2006-01-02 15:04"
+		c.File = card.LastVisit().EnteredAt.In(u.file.choices.Zone).Format(layout)
+		if !here.Visit.EntryUnknown {
+			c.Here = here.Visit.EnteredAt.In(u.file.choices.Zone).Format(layout)
+		}
 	case facts.Parent:
 		if here.ParentID != 0 {
 			c.Here = u.titleOf(u.known.keys[here.ParentID])

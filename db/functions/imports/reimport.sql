@@ -47,7 +47,7 @@ BEGIN
     FOR e IN
         SELECT * FROM jsonb_to_recordset(_edits) AS edit (
             id bigint, patch jsonb, fields jsonb, add_labels bigint[], remove_labels bigint[], add_users bigint[], remove_users bigint[],
-            names text[], left_at timestamptz, visits jsonb)
+            names text[], left_at timestamptz, visits jsonb, finished_at timestamptz)
     LOOP
         IF e.patch IS NOT NULL THEN
             PERFORM write_card_fields(e.id, e.patch);
@@ -67,6 +67,8 @@ BEGIN
         END IF;
         IF e.left_at IS NOT NULL THEN
             PERFORM reimport_visits(_board_id, e.id, e.left_at, e.visits);
+        ELSIF e.finished_at IS NOT NULL THEN
+            PERFORM reimport_finish(e.id, e.finished_at);
         END IF;
     END LOOP;
 END $$;
@@ -101,6 +103,18 @@ BEGIN
         _left_at := v.left_at;
     END LOOP;
     UPDATE cards SET archived_at = _left_at WHERE id = _card_id AND archived_at IS DISTINCT FROM _left_at;
+END $$;
+
+-- Gives the card's last move another date. Earlier times that lie after it were guesses, and are brought back to it.
+CREATE OR REPLACE FUNCTION reimport_finish(_card_id bigint, _at timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _ids bigint[] := ARRAY(SELECT id FROM memberships WHERE card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 2);
+BEGIN
+    UPDATE memberships SET left_at = _at, entered_at = least(entered_at, _at),
+        command = CASE WHEN entered_at > _at THEN extract(epoch FROM _at) * 1000000 ELSE command END
+    WHERE card_id = _card_id AND id <> _ids[1] AND (id = _ids[2] OR left_at > _at);
+    UPDATE memberships SET entered_at = _at, entry_unknown = false, command = extract(epoch FROM _at) * 1000000 WHERE id = _ids[1];
+    UPDATE cards SET created_at = date_trunc('milliseconds', _at) WHERE id = _card_id AND created_at > _at;
 END $$;
 
 -- Makes or removes a link, or with the kind 'parent' that to a parent. Returns false if that is refused, as when

@@ -57,6 +57,7 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 			sheet.JoinComments(api.Map(row.comments, func(c dbgen.ExportCommentsOfCardsRow) sheet.ExportedComment {
 				return sheet.ExportedComment{By: c.AuthorName, Date: instant(&c.CreatedAt), Text: c.Body}
 			})...),
+			instant(b.droppedAt(row)),
 		}, b.fieldCells(card)...)
 	})
 }

@@ -63,3 +63,14 @@ func (b *Board) enteredAt(row tableRow, at time.Time) string {
 	}
 	return b.columns[b.columnPlaces[nearest.ColumnID]-1].Name
 }
+
+// droppedAt is when a card came to the dropped column that it is in, if that is known.
+func (b *Board) droppedAt(row tableRow) *time.Time {
+	if len(row.visits) == 0 || b.columns[b.columnPlaces[row.ColumnID]-1].Kind != "dropped" {
+		return nil
+	}
+	if last := row.visits[len(row.visits)-1]; !last.EntryUnknown {
+		return &last.EnteredAt
+	}
+	return nil
+}

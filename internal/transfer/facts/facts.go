@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/laneway/internal/cardfield"
 )
@@ -18,8 +19,9 @@ import (
 const (
 	Title       = "title"
 	Description = "description"
-	Blocked     = "blocked" // with its reason
-	Column      = "column"  // and whether the card is archived
+	Blocked     = "blocked"  // with its reason
+	Column      = "column"   // and whether the card is archived
+	Finished    = "finished" // when it came to a done or dropped column, if that is known
 	Parent      = "parent"
 	Label       = "label"
 	Assignee    = "assignee"
@@ -125,6 +127,9 @@ func Text(value any) string {
 	}
 	return cardfield.CustomText(value, join)
 }
+
+// Moment words a time to the second, which is all that some files keep.
+func Moment(at time.Time) string { return strconv.FormatInt(at.Unix(), 10) }
 
 // FileNumber stands for a file, whose place in a list and whose id both differ from one export to the next.
 func FileNumber(name string, size int64) int64 {

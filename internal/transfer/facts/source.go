@@ -74,6 +74,10 @@ func (s *Source) Of(index int) Facts {
 	if card.LastVisit().LeftAt != nil {
 		stated[Column] += archived
 	}
+	last := card.LastVisit()
+	if kind := s.board.Columns[last.Column].Kind; (kind == "done" || kind == "dropped") && !last.EntryUnknown {
+		stated[Finished] = Moment(last.EnteredAt)
+	}
 	if card.Parent != nil {
 		stated[Parent] = s.Keys[*card.Parent]
 	}

@@ -211,6 +211,11 @@ func (f Field) roleByValues() Role {
 	return f.Role
 }
 
+// beginsKeys is true of a field such as Jira's "Project key". The cards' keys repeat it, so nothing of it is lost.
+func (l *Layout) beginsKeys(field Field) bool {
+	return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Role == Key && strings.HasPrefix(f.Example, field.Example+"-") })
+}
+
 func (l *Layout) has(role Role) bool {
 	return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Role == role })
 }

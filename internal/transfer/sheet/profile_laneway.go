@@ -9,13 +9,13 @@ import (
 var ExportHeader = []string{
 	"Number", "Key", "Title", "Status", "Status category", "Description", "Labels", "Assignees", "Due date", "Estimate", "Blocked",
 	"Parent", "Created", "Started", "Finished", "Archived", "Priority", "Start date",
-	"Created in", "Started in", "Blocked by", "Related to", "Duplicate of", "Comments",
+	"Created in", "Started in", "Blocked by", "Related to", "Duplicate of", "Comments", "Dropped",
 }
 
 // laneway is our own export, whose cells are taken exactly as they are. Its sign is the header that every release has written.
 var laneway = compiled(profile{
 	format: "spreadsheet", signs: strings.Join(ExportHeader[:slices.Index(ExportHeader, "Priority")], " + "),
-	headers: []headerWords{{CreatedIn: "created in", StartedIn: "started in", Related: "related to"}},
+	headers: []headerWords{{CreatedIn: "created in", StartedIn: "started in", Related: "related to", Finished: "finished, dropped"}},
 	inOrder: true, statusDecides: true,
 })
 

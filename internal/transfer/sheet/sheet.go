@@ -84,7 +84,7 @@ func newConverter(layout *Layout, choices draft.Choices) *converter {
 }
 
 func (c *converter) convert(t *table) error {
-	if left := c.list(30, func(f Field) bool { return f.Role == Ignore && f.Example != "" }); left != "" {
+	if left := c.list(30, func(f Field) bool { return f.Role == Ignore && f.Example != "" && !c.beginsKeys(f) }); left != "" {
 		c.board.Warnings.Add("These fields were left out: " + left + ".")
 	}
 	if kept := c.list(30, func(f Field) bool { return f.Role == Text && f.Example != "" }); kept != "" {
