@@ -606,7 +606,7 @@ BEGIN
     FROM (
         SELECT col.board_id, (row_number() OVER () - 1) / 20000 AS part,
                (NULL, col.board_id, CASE WHEN _archived THEN 'archived' ELSE 'restored' END, m.card_id, NULL, NULL, col.name, 1,
-                _actor_id, NULL, _at, NULL, NULL)::new_inbox_item AS item
+                _actor_id, NULL, _at, NULL, NULL, false)::new_inbox_item AS item
         FROM columns col JOIN memberships m ON m.column_id = col.id AND m.left_at IS NULL
         WHERE col.id = _column_id AND (col.archived_at IS NOT NULL) = _archived AND col.deleted_at IS NULL
     ) news
@@ -2557,8 +2557,7 @@ BEGIN
     RETURN QUERY
     SELECT short_fields(c) || jsonb_build_object(
         'id', c.id, 'title', c.title, 'description', c.description, 'fields', c.field_values, 'parent_id', c.parent_id, 'names', c.old_assignees,
-        'visit', (SELECT to_jsonb(m) FROM memberships m WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1),
-        'known_until', known_until(c),
+        'visit', to_jsonb(visit), 'known_until', greatest(c.archived_at, known_until(c, NULL)), 'known_before', known_until(c, visit.id),
         'label_ids', ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id),
         'assignee_ids', ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id),
         'links', ARRAY(
@@ -2568,15 +2567,16 @@ BEGIN
         'files', ARRAY(SELECT jsonb_build_object('id', id, 'name', name, 'size', size) FROM attachments WHERE card_id = c.id),
         'comments', ARRAY(SELECT body FROM comments WHERE card_id = c.id AND c.id = ANY (_adopted_ids)),
         'changed', CASE WHEN c.id = ANY (_adopted_ids) THEN changed_since_import(_board_id, c.id) END)
-    FROM cards c WHERE c.id = ANY (_card_ids) AND c.board_id + 0 = _board_id AND NOT card_is_deleted(c.id); -- + 0 keeps to the card's index
+    FROM cards c, LATERAL (SELECT * FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1) visit
+    WHERE c.id = ANY (_card_ids) AND c.board_id + 0 = _board_id AND NOT card_is_deleted(c.id); -- + 0 keeps to the card's index
 END $$;
 
--- The last time in a card's history that an import did not have to guess, or null.
-CREATE OR REPLACE FUNCTION known_until(c cards) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$
+-- The last time of a card's creation and moves that an import did not have to guess, or null.
+CREATE OR REPLACE FUNCTION known_until(c cards, _except_visit_id bigint) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN greatest(c.archived_at, CASE WHEN NOT c.created_at_estimated THEN c.created_at END, (
+    RETURN greatest(CASE WHEN NOT c.created_at_estimated THEN c.created_at END, (
         SELECT max(entered_at) FROM memberships m
-        WHERE card_id = c.id AND NOT entry_unknown AND NOT (
+        WHERE card_id = c.id AND id IS DISTINCT FROM _except_visit_id AND NOT entry_unknown AND NOT (
             (SELECT kind FROM columns WHERE id = m.column_id) = 'todo'
             AND (history_missing OR c.created_at_estimated AND date_trunc('milliseconds', entered_at) <= c.created_at))));
 END $$;
@@ -4981,7 +4981,7 @@ CREATE OR REPLACE FUNCTION new_inbox_item(
     _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL, _detail text DEFAULT ''
 ) RETURNS new_inbox_item LANGUAGE sql AS $$
     SELECT (_user_id, _board_id, _kind, _card_id, _note_id, _comment_id, _detail, 1,
-            current_actor(), current_automation(), clock_timestamp(), NULL, NULL)::new_inbox_item
+            current_actor(), current_automation(), clock_timestamp(), NULL, NULL, false)::new_inbox_item
 $$;
 
 -- How many items a person may get at once before they become one.
@@ -4999,7 +4999,7 @@ BEGIN
         SELECT item FROM items WHERE NOT in_batch
         UNION ALL
         SELECT (user_id, board_id, kind, NULL, NULL, NULL, CASE WHEN min(detail) = max(detail) THEN min(detail) ELSE '' END, count(*),
-                min(actor_id), min(actor_name), max(at), rev, command)::new_inbox_item
+                min(actor_id), min(actor_name), max(at), rev, command, bool_or(repeated))::new_inbox_item
         FROM items WHERE in_batch GROUP BY user_id, board_id, kind, rev, command);
 END $$;
 
@@ -5010,13 +5010,14 @@ DECLARE
     _written integer := 0;
 BEGIN
     IF cardinality(_items) > 0 THEN
-        INSERT INTO inbox_items AS old (user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, created_at)
-        SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at
+        INSERT INTO inbox_items AS old (
+            user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, created_at, repeated)
+        SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at, repeated
         FROM unnest(_items) i
         WHERE user_id IS DISTINCT FROM actor_id AND (SELECT true FROM board_access a WHERE (a.board_id, a.user_id) = (i.board_id, i.user_id))
         ORDER BY user_id, at -- a person's rows together, so that their marking as read seldom meets them half locked
         ON CONFLICT (user_id, subject, topic) WHERE topic IS NOT NULL DO UPDATE SET
-            id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT,
+            id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT, repeated = excluded.repeated OR old.read_at IS NULL,
             (board_id, kind, detail, actor_id, actor_name, created_at)
                 = (excluded.board_id, excluded.kind, excluded.detail, excluded.actor_id, excluded.actor_name, excluded.created_at),
             card_count = excluded.card_count + CASE WHEN old.kind = 'changes' AND old.read_at IS NULL THEN old.card_count ELSE 0 END
@@ -6003,7 +6004,7 @@ BEGIN
         _news := board_news(_board_id, _places[1], _places[cardinality(_places)]);
     END IF;
     IF cardinality(_news) > 0 THEN
-        _written := add_to_inboxes(detach_departed_cards(items_for_watchers(_board_id, _news)));
+        _written := add_to_inboxes(withdraw_undone_moves(detach_departed_cards(items_for_watchers(_board_id, _news))));
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
@@ -6012,6 +6013,7 @@ EXCEPTION WHEN lock_not_available THEN
 END $$;
 
 -- What watchers hear of in a part of the record, as items for nobody yet. Of one person's repeats on a card, only the last is left.
+-- A move and its undoing cancel out.
 CREATE OR REPLACE FUNCTION board_news(_board_id bigint, _first record_place, _last record_place)
 RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 BEGIN
@@ -6032,15 +6034,21 @@ BEGIN
             WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
               AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
               AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
+        ), cancelled AS (
+            SELECT u.card_id, unnest(ARRAY[u.moved_at, u.undone_at]) AS at, 'moved' AS kind
+            FROM undone_moves u
+            WHERE u.card_id = ANY (ARRAY(SELECT card_id FROM events WHERE kind = 'moved'))
+              AND (u.card_id, u.moved_at) IN (SELECT card_id, at FROM events) AND (u.card_id, u.undone_at) IN (SELECT card_id, at FROM events)
         )
         SELECT (NULL, _board_id, kind, card_id, NULL, comment_id, coalesce(CASE kind
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
                     WHEN 'blocked' THEN c.blocked_reason
                     WHEN 'due_changed' THEN new_value
                     WHEN 'left' THEN new_value
-                END, ''), 1, actor_id, actor_name, at, rev, command)::new_inbox_item
+                END, ''), 1, actor_id, actor_name, at, rev, command, repeated)::new_inbox_item
         FROM (
-            SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) * FROM events WHERE kind IS NOT NULL
+            SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) *, count(*) OVER (PARTITION BY card_id, kind) > 1 AS repeated
+            FROM events WHERE kind IS NOT NULL AND (card_id, at, kind) NOT IN (SELECT * FROM cancelled)
             ORDER BY card_id, kind, comment_id, actor_id, at DESC
         ) e
         JOIN cards c ON c.id = e.card_id
@@ -6085,7 +6093,7 @@ END $$;
 
 CREATE OR REPLACE FUNCTION addressed_to(_user_id bigint, i new_inbox_item) RETURNS new_inbox_item LANGUAGE sql IMMUTABLE AS $$
     SELECT (_user_id, i.board_id, i.kind, i.card_id, i.note_id, i.comment_id, i.detail, i.card_count,
-            i.actor_id, i.actor_name, i.at, i.rev, i.command)::new_inbox_item
+            i.actor_id, i.actor_name, i.at, i.rev, i.command, i.repeated)::new_inbox_item
 $$;
 
 -- That a card has left is news about its old board, since its watchers may not see the new one. Whoever hears of its arrival needs none.
@@ -6093,7 +6101,7 @@ CREATE OR REPLACE FUNCTION detach_departed_cards(_items new_inbox_item[]) RETURN
 BEGIN
     RETURN ARRAY(
         SELECT (user_id, board_id, kind, CASE WHEN kind <> 'left' THEN card_id END, note_id, comment_id, detail, card_count,
-                actor_id, actor_name, at, rev, command)::new_inbox_item
+                actor_id, actor_name, at, rev, command, repeated)::new_inbox_item
         FROM unnest(_items) i
         WHERE kind <> 'left' OR (SELECT watching FROM card_watchers w WHERE (w.card_id, w.user_id) = (i.card_id, i.user_id)) IS NOT TRUE);
 END $$;
@@ -6109,7 +6117,7 @@ BEGIN
         )
         SELECT item FROM items WHERE NOT counted
         UNION ALL
-        SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL)::new_inbox_item
+        SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL, true)::new_inbox_item
         FROM items WHERE counted GROUP BY user_id, board_id);
 END $$;
 
@@ -7218,7 +7226,7 @@ BEGIN
     FOR e IN
         SELECT * FROM jsonb_to_recordset(_edits) AS edit (
             id bigint, patch jsonb, fields jsonb, add_labels bigint[], remove_labels bigint[], add_users bigint[], remove_users bigint[],
-            names text[], left_at timestamptz, visits jsonb)
+            names text[], left_at timestamptz, visits jsonb, finished_at timestamptz)
     LOOP
         IF e.patch IS NOT NULL THEN
             PERFORM write_card_fields(e.id, e.patch);
@@ -7238,6 +7246,8 @@ BEGIN
         END IF;
         IF e.left_at IS NOT NULL THEN
             PERFORM reimport_visits(_board_id, e.id, e.left_at, e.visits);
+        ELSIF e.finished_at IS NOT NULL THEN
+            PERFORM reimport_finish(e.id, e.finished_at);
         END IF;
     END LOOP;
 END $$;
@@ -7272,6 +7282,18 @@ BEGIN
         _left_at := v.left_at;
     END LOOP;
     UPDATE cards SET archived_at = _left_at WHERE id = _card_id AND archived_at IS DISTINCT FROM _left_at;
+END $$;
+
+-- Gives the card's last move another date. Earlier times that lie after it were guesses, and are brought back to it.
+CREATE OR REPLACE FUNCTION reimport_finish(_card_id bigint, _at timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _ids bigint[] := ARRAY(SELECT id FROM memberships WHERE card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 2);
+BEGIN
+    UPDATE memberships SET left_at = _at, entered_at = least(entered_at, _at),
+        command = CASE WHEN entered_at > _at THEN extract(epoch FROM _at) * 1000000 ELSE command END
+    WHERE card_id = _card_id AND id <> _ids[1] AND (id = _ids[2] OR left_at > _at);
+    UPDATE memberships SET entered_at = _at, entry_unknown = false, command = extract(epoch FROM _at) * 1000000 WHERE id = _ids[1];
+    UPDATE cards SET created_at = date_trunc('milliseconds', _at) WHERE id = _card_id AND created_at > _at;
 END $$;
 
 -- Makes or removes a link, or with the kind 'parent' that to a parent. Returns false if that is refused, as when
@@ -7593,6 +7615,7 @@ BEGIN
         _board_id := authorize_column(_actor, _column_id, 'editor');
         PERFORM move_card(_actor, _card_id, _column_id, _position => find_old_position(
             _column_id, _card_id, (_place ->> 'position')::bigint, (_place ->> 'above_id')::bigint, (_place ->> 'below_id')::bigint));
+        PERFORM note_undone_move(_card_id, (_place ->> 'membership_id')::bigint);
     END IF;
     IF _board_id <> _from_board THEN
         -- Only a number that was this card's, so that no key comes to mean another.
@@ -10449,6 +10472,7 @@ BEGIN
     SELECT _board_id, provider, server_url, host, id, name, _sealed_token, _actor
     FROM jsonb_to_record(_repository) AS given (provider text, server_url text, host text, id bigint, name text);
     PERFORM set_tracker_settings(_board_id, _settings);
+    PERFORM request_tracker_sync(_actor, _board_id); -- this token may be allowed what the last was not
 END $$;
 
 -- A null token leaves the one in use.
@@ -10682,6 +10706,43 @@ END $$;
 
 CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF rollup ON boards
     FOR EACH ROW WHEN (OLD.rollup <> NEW.rollup) EXECUTE FUNCTION roll_up_board();
+
+-- source: db/functions/inbox/undone_moves.sql
+-- A move that is undone within a minute is no news, except to those who have already seen or been mailed it.
+
+-- Called once the card is back. Undoing a reordering, or a move to another board, notes nothing.
+CREATE OR REPLACE FUNCTION note_undone_move(_card_id bigint, _membership_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO undone_moves (card_id, moved_at, undone_at)
+    SELECT _card_id, moved.entered_at, back.entered_at FROM memberships moved, memberships back
+    WHERE moved.id = _membership_id AND moved.card_id = _card_id AND back.card_id = _card_id AND back.left_at IS NULL
+      AND back.id > moved.id AND back.board_id = moved.board_id AND back.column_id = previous_column(moved)
+      AND back.entered_at < moved.entered_at + interval '1 minute'
+      -- Another undoing is not taken back, since it may have cancelled out already.
+      AND NOT EXISTS (SELECT FROM undone_moves WHERE card_id = _card_id AND undone_at = moved.entered_at);
+END $$;
+
+-- For a move that was told before it was undone: deletes the items that nobody has seen, and leaves out those of its undoing.
+CREATE OR REPLACE FUNCTION withdraw_undone_moves(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql AS $$
+DECLARE
+    _undone undone_moves[] := ARRAY(
+        SELECT u FROM undone_moves u WHERE card_id = ANY (ARRAY(SELECT DISTINCT card_id FROM unnest(_items) WHERE kind = 'moved')));
+BEGIN
+    IF cardinality(_undone) > 0 THEN
+        WITH withdrawn AS (
+            DELETE FROM inbox_items old USING unnest(_items) i, unnest(_undone) u
+            WHERE i.kind = 'moved' AND NOT i.repeated AND (i.card_id, i.at) = (u.card_id, u.undone_at)
+              AND (old.user_id, old.card_id, old.kind, old.created_at) = (i.user_id, i.card_id, 'moved', u.moved_at)
+              AND old.read_at IS NULL AND old.mailed_at IS NULL AND NOT old.repeated
+            RETURNING old.user_id, old.card_id
+        )
+        SELECT ARRAY(
+            SELECT i FROM unnest(_items) i
+            WHERE NOT EXISTS (SELECT FROM withdrawn w WHERE (w.user_id, w.card_id, 'moved') = (i.user_id, i.card_id, i.kind)))
+        INTO _items;
+    END IF;
+    RETURN _items;
+END $$;
 
 -- source: db/functions/files/unused_files.sql
 -- Lists the files in a range of ids that no row refers to. It reads the foreign keys, so a new table of referrers needs no change here.
@@ -11127,10 +11188,10 @@ BEGIN
     RETURNING *;
 END $$;
 
--- _error is null for a success, and _retry_after is what the receiver at _url asked for, if anything.
+-- _error is null for a success, and _retry_after is what the receiver at _sealed_url asked for, if anything.
 -- A sender that outlasted its claim and was replaced changes nothing.
 CREATE OR REPLACE FUNCTION finish_delivery(
-    _delivery_id bigint, _attempt integer, _url text, _status integer, _error text, _retry_after interval, _duration_ms integer
+    _delivery_id bigint, _attempt integer, _sealed_url bytea, _status integer, _error text, _retry_after interval, _duration_ms integer
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _max_attempts constant integer := 12;
@@ -11141,7 +11202,7 @@ DECLARE
 BEGIN
     SELECT * INTO _hook FROM webhooks WHERE id = (SELECT webhook_id FROM webhook_deliveries WHERE id = _delivery_id) FOR NO KEY UPDATE;
     -- What a former address answered says nothing of the present one.
-    IF _hook.url = _url THEN
+    IF _hook.sealed_url = _sealed_url THEN
         _held_until := now() + nullif(_retry_after, '0');
         _gone := _status IS NOT DISTINCT FROM 410;
     END IF;
@@ -11160,7 +11221,7 @@ BEGIN
     END IF;
 
     UPDATE webhooks SET failure = coalesce(_error, ''), held_until = _held_until
-    WHERE id = _hook.id AND url = _url AND (failure, held_until) IS DISTINCT FROM (coalesce(_error, ''), _held_until);
+    WHERE id = _hook.id AND sealed_url = _sealed_url AND (failure, held_until) IS DISTINCT FROM (coalesce(_error, ''), _held_until);
     IF _gone THEN
         UPDATE webhooks SET paused = true, pause_reason = 'The receiver answered 410, which says that the address is gone for good.'
         WHERE id = _hook.id AND NOT paused;
@@ -11169,14 +11230,15 @@ BEGIN
 END $$;
 
 -- source: db/functions/webhooks/webhooks.sql
-CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _format text, _events text[], _sealed_secret bytea)
-RETURNS webhooks LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION create_webhook(
+    _actor bigint, _board_id bigint, _url text, _sealed_url bytea, _format text, _events text[], _sealed_secret bytea
+) RETURNS webhooks LANGUAGE plpgsql AS $$
 DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, format, events, sealed_secret, vouched_by)
-    VALUES (_board_id, _url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, sealed_url, format, events, sealed_secret, vouched_by)
+    VALUES (_board_id, _url, _sealed_url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -11190,10 +11252,11 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
 END $$;
 
--- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
--- it when no owner is responsible for it.
-CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _format text, _events text[], _paused boolean)
-RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
+-- Null leaves a field alone, and an address is given only if it is new. The actor then becomes responsible for the webhook,
+-- as on resuming it when no owner is responsible for it.
+CREATE OR REPLACE FUNCTION edit_webhook(
+    _actor bigint, _webhook_id bigint, _url text, _sealed_url bytea, _format text, _events text[], _paused boolean
+) RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id);
     IF _events IS NOT NULL THEN
@@ -11201,12 +11264,12 @@ BEGIN
     END IF;
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), format = coalesce(_format, format), events = coalesce(_events, events),
-        paused = coalesce(_paused, paused),
-        held_until = CASE WHEN _url <> url THEN NULL ELSE held_until END,
-        failure = CASE WHEN _url <> url THEN '' ELSE failure END,
+    UPDATE webhooks SET url = coalesce(_url, url), sealed_url = coalesce(_sealed_url, sealed_url),
+        format = coalesce(_format, format), events = coalesce(_events, events), paused = coalesce(_paused, paused),
+        held_until = CASE WHEN _url IS NOT NULL THEN NULL ELSE held_until END,
+        failure = CASE WHEN _url IS NOT NULL THEN '' ELSE failure END,
         pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
-        vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
+        vouched_by = CASE WHEN _url IS NOT NULL OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
     WHERE id = _webhook_id RETURNING *;
 END $$;
 

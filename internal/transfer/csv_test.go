@@ -165,3 +165,10 @@ func TestAPreviewTakesTheZonesThatABoardDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestOurExportKeepsItsNumbersWhenAScriptWritesThemAsFractions(t *testing.T) {
+	app, owner := start(t)
+	_, board := importBoard(owner, "", []byte("Key,Title,Status\nAB-12,Mow,To do\n"))
+	_, again := importBoard(owner, "", []byte(strings.Replace(string(exportBoard(owner, board.ID, "csv")), "\n12,", "\n12.0,", 1)))
+	testkit.Equal(t, "number", testkit.Value[int](app.SQL, "SELECT number FROM cards WHERE board_id = $1", again.ID), 12)
+}

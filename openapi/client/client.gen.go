@@ -7051,7 +7051,9 @@ type CreatedWebhook struct {
 	// Examples: whsec_ZXhhbXBsZSBvbmx5LCBub3QgYSByZWFsIHNlY3JldCE=
 	Secret string `json:"secret"`
 
-	// URL Examples: https://example.com/hooks/laneway
+	// URL A chat's is shortened, since it lets anyone post there
+	//
+	// Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
 }
 
@@ -7709,7 +7711,7 @@ type ImportChange struct {
 	// CardID Missing for a card that is yet to be added
 	CardID *int64 `json:"card_id,omitempty"`
 
-	// Field card for a new card, field for a custom field, comment, or as the card's history names it
+	// Field card for a new card, field for a custom field, comment, finished for a finish date, or as the card's history names it
 	//
 	// Examples: due_date
 	Field string `json:"field"`
@@ -11445,7 +11447,9 @@ type Webhook struct {
 	// Paused Examples: false
 	Paused bool `json:"paused"`
 
-	// URL Examples: https://example.com/hooks/laneway
+	// URL A chat's is shortened, since it lets anyone post there
+	//
+	// Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
 }
 
@@ -11489,7 +11493,7 @@ type WebhookPatch struct {
 	// Examples: true
 	Paused *bool `json:"paused,omitempty"`
 
-	// URL Deliveries that are waiting go there too
+	// URL Deliveries that are waiting go there too. The shortened one changes nothing.
 	//
 	// Examples: https://example.com/hooks/laneway
 	URL *string `json:"url,omitempty"`

@@ -15,7 +15,7 @@ var numberedKey = regexp.MustCompile(`^(?:[^\s#]*#|\pL[\pL\d_]*[-_ ]|\pL{1,10})0
 func (c *converter) numberCards() {
 	numbers, taken := make([]int64, len(c.records)), make(map[int64]bool, len(c.records))
 	for i, r := range c.records {
-		digits := r.id
+		digits := reference(r.id)
 		if !c.isExport() {
 			parts := append(numberedKey.FindStringSubmatch(reference(cmp.Or(c.board.Cards[i].Key, r.id))), "", "", "")
 			digits = parts[1] + parts[2]

@@ -6124,7 +6124,10 @@ export interface components {
              * @example whsec_ZXhhbXBsZSBvbmx5LCBub3QgYSByZWFsIHNlY3JldCE=
              */
             secret: string;
-            /** @example https://example.com/hooks/laneway */
+            /**
+             * @description A chat's is shortened, since it lets anyone post there
+             * @example https://example.com/hooks/laneway
+             */
             url: string;
         };
         Credentials: {
@@ -6782,7 +6785,7 @@ export interface components {
              */
             card_id?: number;
             /**
-             * @description card for a new card, field for a custom field, comment, or as the card's history names it
+             * @description card for a new card, field for a custom field, comment, finished for a finish date, or as the card's history names it
              * @example due_date
              */
             field: string;
@@ -10491,7 +10494,10 @@ export interface components {
             pause_reason: string;
             /** @example false */
             paused: boolean;
-            /** @example https://example.com/hooks/laneway */
+            /**
+             * @description A chat's is shortened, since it lets anyone post there
+             * @example https://example.com/hooks/laneway
+             */
             url: string;
         };
         WebhookEvent: {
@@ -10527,7 +10533,7 @@ export interface components {
              */
             paused?: boolean;
             /**
-             * @description Deliveries that are waiting go there too
+             * @description Deliveries that are waiting go there too. The shortened one changes nothing.
              * @example https://example.com/hooks/laneway
              */
             url?: string;
