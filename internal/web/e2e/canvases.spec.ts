@@ -1,3 +1,4 @@
+import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { expectNoViolations } from "./harness/axe";
 import { addCanvas } from "./harness/documents";
@@ -92,6 +93,11 @@ test("a holder who slept is refused, and gets their drawing back as a copy", asy
   await sleeper.page.reload();
   await expect(sleeper.button("Save as a copy")).toBeVisible();
   await expect(sleeper.button("Continue editing")).toHaveCount(0);
+  const asEditor = { params: { path: { id: board.id, user_id: owner.user.id } }, body: { role: "editor" } } as const;
+  await board.addMember(second, "owner");
+  await board.addMember(owner, "viewer");
+  await expect(sleeper.button("Save as a copy")).toBeHidden();
+  await unwrap(second.api.PUT("/api/v1/boards/{id}/members/{user_id}", asEditor));
   await sleeper.button("Save as a copy").click();
   await expect(sleeper.page.getByRole("heading", { name: "Sketch (copy)" })).toBeVisible();
   await expect(figure(sleeper, "Dream")).toBeVisible();

@@ -31,7 +31,7 @@ interface Props {
 export function CanvasView({ canvasId, ...props }: Props & { canvasId: number }) {
   const query = useQuery(canvasQuery(props.board.id, canvasId));
   if (hasStatus(query.error, 404) || (query.data && query.data.board_id !== props.board.id))
-    return <Missing boardId={props.board.id} canvasId={canvasId} />;
+    return <Missing board={props.board} canvasId={canvasId} />;
   return <Loaded query={query}>{(canvas) => <OpenCanvas {...props} canvas={canvas} />}</Loaded>;
 }
 
@@ -92,7 +92,7 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
       </DocumentBar>
       {unsaved && (
         <UnsavedDrawing
-          boardId={board.id}
+          board={board}
           content={unsaved}
           onContinue={editable && !holder && canContinue ? edit : undefined}
           onDrop={discardUnsaved}
@@ -150,11 +150,11 @@ function EditingStatus({ canvasId, editSession }: { canvasId: number; editSessio
   );
 }
 
-function Missing({ boardId, canvasId }: { boardId: number; canvasId: number }) {
+function Missing({ board, canvasId }: { board: Board; canvasId: number }) {
   const [draft, setDraft] = useCanvasDraft(canvasId);
   return (
     <>
-      {draft && <UnsavedDrawing boardId={boardId} content={draft} onDrop={() => setDraft(() => null)} />}
+      {draft && <UnsavedDrawing board={board} content={draft} onDrop={() => setDraft(() => null)} />}
       <EmptyState icon={SearchX} title="This canvas is not available">
         It was deleted, or belongs to another board.
       </EmptyState>

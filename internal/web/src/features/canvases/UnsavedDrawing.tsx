@@ -1,5 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
+import { canEdit } from "@/api/boards";
 import { createCanvas } from "@/api/canvases";
+import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
@@ -7,7 +9,7 @@ import { pageOf } from "./CanvasList";
 import type { CanvasContent } from "./edit-session";
 
 interface Props {
-  boardId: number;
+  board: Board;
   content: CanvasContent;
   /** Present while the drawing can still go into its own canvas. */
   onContinue?(): void;
@@ -15,11 +17,11 @@ interface Props {
 }
 
 /** Offers back a drawing that could not be saved. */
-export function UnsavedDrawing({ boardId, content: { title, scene }, onContinue, onDrop }: Props) {
+export function UnsavedDrawing({ board, content: { title, scene }, onContinue, onDrop }: Props) {
   const navigate = useNavigate();
 
   async function saveCopy() {
-    const copy = await createCanvas(boardId, { title: `${[...title].slice(0, 190).join("")} (copy)`, scene });
+    const copy = await createCanvas(board.id, { title: `${[...title].slice(0, 190).join("")} (copy)`, scene });
     onDrop();
     await navigate(pageOf(copy));
   }
@@ -37,7 +39,7 @@ export function UnsavedDrawing({ boardId, content: { title, scene }, onContinue,
       Your last changes were not saved. They are kept in this browser.
       <div className="actions">
         <Button onPress={discard}>Discard</Button>
-        <Button onPress={() => attempt("The copy was not saved", saveCopy)}>Save as a copy</Button>
+        {canEdit(board) && <Button onPress={() => attempt("The copy was not saved", saveCopy)}>Save as a copy</Button>}
         {onContinue && (
           <Button variant="primary" onPress={onContinue}>
             Continue editing

@@ -35,7 +35,7 @@ export function useEditSession(canvas: Canvas) {
         throw new Error("Someone else has changed the canvas since your drawing.");
       const next = new EditSession(canvas.id, lease, current, setDraft, (reason) => {
         setEditSession(undefined);
-        if (reason) toast({ title: "You are no longer editing", detail: reason });
+        if (reason) toast({ tone: "danger", title: "You are no longer editing", detail: reason });
       });
       if (draft) next.replace(draft);
       if (onScreen.current) setEditSession(next);
