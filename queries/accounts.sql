@@ -3,10 +3,8 @@ SELECT * FROM accounts WHERE id = @id;
 
 -- name: AccountList :many
 SELECT * FROM accounts
-WHERE (name_key, id) > (@after_name::text, @after_id::bigint)
-  AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text(@query))
-ORDER BY name_key, id
-LIMIT @row_limit;
+WHERE id = ANY ((SELECT account_page_ids(@query, @after_name, @after_id, @row_limit))::bigint[])
+ORDER BY name_key, id;
 
 -- name: AccountEdit :exec
 SELECT edit_account(@credential_id, @user_id, sqlc.narg(email), sqlc.narg(is_admin), sqlc.narg(is_guest), sqlc.narg(active));

@@ -29,7 +29,7 @@ JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;
 
 -- name: CardCount :many
-SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @user_id, @filter);
+SELECT column_id::bigint, cards::bigint, stopped::boolean FROM count_cards_up_to(@board_id, @user_id, @filter, @most);
 
 -- name: CardCountByLane :many
 SELECT lane_value::text, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @user_id, @filter, @kind);

@@ -1,10 +1,12 @@
 -- name: ColumnCreate :one
 SELECT create_column(@actor, @board_id, @name, @kind)::bigint;
 
+-- Access is a subquery, since a join would go through all the user's boards.
 -- name: ColumnGet :one
 SELECT sqlc.embed(c), b.rev
-FROM counted_columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
-WHERE c.id = @column_id AND c.deleted_at IS NULL AND m.user_id = @user_id;
+FROM counted_columns c JOIN boards b ON b.id = c.board_id
+WHERE c.id = @column_id AND c.deleted_at IS NULL
+  AND (SELECT true FROM board_access m WHERE m.board_id = c.board_id AND m.user_id = @user_id);
 
 -- name: ColumnList :many
 SELECT * FROM counted_columns WHERE board_id = @board_id AND deleted_at IS NULL ORDER BY position, id;

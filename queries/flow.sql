@@ -33,13 +33,14 @@ SELECT m.column_id::bigint AS column_id, m.live::boolean AS live, array_agg(m.ca
 FROM cards_ever_matching(@board_id, @user_id, @filter) AS m (card_id, column_id, live)
 GROUP BY 1, 2;
 
--- The cards that have entered or left any of the columns since a moment. One may come more than once.
+-- The cards that have entered or left any of the columns since a moment, or only those that have entered. One may come more than once.
 -- name: FlowCardsMovedSince :one
 SELECT ARRAY(
     SELECT moved.card_id FROM unnest(@column_ids::bigint[]) AS col (id)
     CROSS JOIN LATERAL (
         SELECT m.card_id FROM memberships m
-        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= @since::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= @since::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity'
+          AND m.entered_at >= CASE WHEN @only_entered::boolean THEN @since::timestamptz ELSE '-infinity' END
         UNION ALL
         SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at >= @since::timestamptz
         OFFSET 0
@@ -80,7 +81,8 @@ SELECT ARRAY(
 -- A visit that goes on lasts until now. A restored copy has the visits of the card that it replaced.
 -- name: FlowVisits :many
 SELECT wanted.id::bigint AS card_id, v.column_id, v.entered_at, (v.entered_at AT TIME ZONE @time_zone::text)::date AS entered_on,
-       coalesce(v.left_at, now())::timestamptz AS left_at, (coalesce(v.left_at, now()) AT TIME ZONE @time_zone::text)::date AS left_on,
+       coalesce(v.left_at, now())::timestamptz AS left_at,
+       coalesce((v.left_at AT TIME ZONE @time_zone::text)::date, (SELECT today_in(@time_zone::text)))::date AS left_on,
        (v.left_at IS NULL)::boolean AS live, v.history_missing, v.entry_unknown
 FROM unnest(@card_ids::bigint[]) AS wanted (id)
 CROSS JOIN LATERAL (

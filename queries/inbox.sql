@@ -17,7 +17,8 @@ ORDER BY id DESC;
 
 -- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()
-WHERE user_id = @user_id AND read_at IS NULL AND (id = ANY (@ids::bigint[]) OR id <= @up_to_id) AND @subject::text IN ('', subject);
+WHERE inbox_items.id = ANY (@ids::bigint[] || ARRAY(SELECT i.id FROM inbox_items i WHERE i.user_id = @user_id AND i.read_at IS NULL AND i.id <= @up_to_id))
+  AND inbox_items.user_id = @user_id AND read_at IS NULL AND @subject::text IN ('', subject);
 
 -- Someone who marks an item unread has seen it, so it is not mailed.
 -- name: InboxMarkUnread :exec

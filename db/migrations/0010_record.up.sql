@@ -29,7 +29,8 @@ ALTER TABLE changes
 INSERT INTO changes (board_id, command, card_id, field, new_id, actor_id, actor_name, at)
 SELECT c.board_id, extract(epoch FROM m.created_at) * 1000000, c.id, 'comment', m.id, m.author_id, m.author_name, m.created_at
 FROM comments m JOIN cards c ON c.id = m.card_id ORDER BY m.id;
-CREATE INDEX changes_in_order ON changes (board_id, rev, command, card_id);
+-- The actor is here, and in memberships_by_revision, so that a search for one person's doings reads nobody else's rows.
+CREATE INDEX changes_in_order ON changes (board_id, rev, command, card_id, actor_id);
 CREATE INDEX changes_by_card ON changes (card_id, board_id, rev, command, id);
 
 DROP INDEX memberships_by_column; -- memberships_history finds a board's rows as well
@@ -56,7 +57,7 @@ FROM (SELECT DISTINCT ON (card_id) card_id, moved_by, history_missing FROM membe
 WHERE c.id = first.card_id AND first.moved_by IS NOT NULL AND NOT first.history_missing;
 ALTER TABLE memberships ENABLE TRIGGER USER;
 ALTER TABLE cards ENABLE TRIGGER USER;
-CREATE INDEX memberships_by_revision ON memberships (board_id, rev, command, card_id);
+CREATE INDEX memberships_by_revision ON memberships (board_id, rev, command, card_id, moved_by);
 CREATE INDEX memberships_by_update ON memberships (column_id, updated_at, card_id) WHERE left_at IS NULL;
 
 -- The record can say what changed after this revision, and not after an earlier one.

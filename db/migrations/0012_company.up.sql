@@ -40,6 +40,7 @@ ALTER TABLE members
     ADD direct_role board_role, -- given to the person
     ADD team_role   board_role; -- the strongest that any of their teams has
 ALTER TABLE members ALTER direct_role TYPE board_role USING role; -- fills it without firing triggers
+CREATE INDEX members_who_own ON members (board_id, user_id) WHERE role = 'owner';
 CREATE INDEX members_with_direct_grant ON members (board_id, user_id) WHERE direct_role IS NOT NULL;
 
 ALTER TABLE boards ADD member_count bigint NOT NULL DEFAULT 0;
@@ -58,8 +59,10 @@ CREATE TABLE board_profiles (
     description text NOT NULL DEFAULT '' CHECK (length(description) <= 500),
     color       label_color,
     join_role   board_role CHECK (join_role <= 'editor'), -- in which colleagues may join; null while the board is private
-    is_template boolean NOT NULL DEFAULT false
+    is_template boolean NOT NULL DEFAULT false,
+    name_key    text COLLATE "C" NOT NULL DEFAULT '' -- the board's name, folded; an index on boards would slow every commit
 );
+CREATE INDEX open_boards_by_name ON board_profiles (name_key, board_id) WHERE join_role IS NOT NULL;
 
 -- A member's own marks on a board, which are no change to the board.
 CREATE TABLE board_marks (

@@ -259,13 +259,15 @@ ALTER TABLE rollups ADD parent_id bigint;
 UPDATE rollups r SET parent_id = c.parent_id FROM cards c WHERE c.id = r.card_id AND c.parent_id IS NOT NULL;
 CREATE INDEX rollups_by_parent ON rollups (parent_id) WHERE parent_id IS NOT NULL;
 DROP INDEX cards_by_parent;
-CREATE INDEX cards_by_parent ON cards (parent_id, due_date) WHERE parent_id IS NOT NULL;
+CREATE INDEX cards_by_parent ON cards (parent_id, due_date) INCLUDE (id, board_id) WHERE parent_id IS NOT NULL;
 
 CREATE INDEX users_by_name ON users (fold_text(name), id);
 CREATE INDEX users_name_trigrams ON users USING gin (fold_text(name || ' @' || handle) gin_trgm_ops) WITH (fastupdate = off);
+CREATE INDEX users_address_trigrams ON users USING gin (fold_text(name || ' @' || handle || ' ' || email) gin_trgm_ops) WITH (fastupdate = off);
 CREATE INDEX teams_by_name ON teams (fold_text(name), id);
 CREATE INDEX team_maintainers ON team_members (team_id, user_id) WHERE maintainer;
 
+CREATE INDEX audit_log_trigrams ON audit_log USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 64);
 CREATE INDEX audit_log_by_subject ON audit_log (subject, id);
 CREATE INDEX audit_log_by_actor ON audit_log (actor_id, id) WHERE actor_id IS NOT NULL;
 CREATE INDEX audit_log_by_user ON audit_log (user_id, id) WHERE user_id IS NOT NULL;

@@ -651,21 +651,78 @@ END $$;
 CREATE OR REPLACE FUNCTION assigned_card_ids(_user_id bigint, _after_finished boolean, _after_due text, _after_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _board_ids bigint[] := ARRAY(
-        SELECT id FROM unnest(chosen_board_ids(_user_id, '{}')) AS id
-        WHERE (SELECT true FROM card_assignees WHERE board_id = id AND user_id = _user_id ORDER BY card_id LIMIT 1));
-    _ids bigint[] := '{}';
+    _board_ids bigint[] := chosen_board_ids(_user_id, '{}');
+    _due       date := coalesce(_after_due, '-infinity');
+    _ids       bigint[] := '{}';
 BEGIN
     IF NOT _after_finished THEN
-        _ids := all_card_ids(_board_ids, _user_id, '{"assignee": ["me"], "state": "open"}', 'due', _after_due, _after_id, _limit);
-        _after_due := NULL;
-        _after_id := NULL;
+        _ids := assigned_page_ids(_board_ids, _user_id, '{todo, doing}', _due, coalesce(_after_id, 0), _limit);
+        _due := '-infinity';
     END IF;
     IF cardinality(_ids) < _limit THEN
-        _ids := _ids || all_card_ids(
-            _board_ids, _user_id, '{"assignee": ["me"], "state": "finished"}', 'due', _after_due, _after_id, _limit - cardinality(_ids));
+        _ids := _ids || assigned_page_ids(_board_ids, _user_id, '{done, dropped}', _due, coalesce(_after_id, 0), _limit - cardinality(_ids));
     END IF;
     RETURN _ids;
+END $$;
+
+-- The same for the cards in columns of these kinds. Where the user has few of a board's cards, all are sorted.
+-- The planner is given no choices here, since it cannot know that the earliest dates are mostly those of finished cards.
+CREATE OR REPLACE FUNCTION assigned_page_ids(
+    _board_ids bigint[], _user_id bigint, _kinds column_kind[], _after_due date, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT c.id
+        FROM unnest(_board_ids) AS b (id)
+        CROSS JOIN LATERAL (
+            SELECT array_agg(col.id) AS ids, sum(n.cards) AS cards, ceil(sqrt(_limit * sum(n.cards)::float8))::integer AS few
+            FROM columns col, LATERAL (SELECT cards FROM column_counts WHERE column_id = col.id OFFSET 0) n
+            WHERE col.board_id = b.id AND col.kind = ANY (_kinds) AND col.archived_at IS NULL
+            HAVING sum(n.cards) > 0
+        ) wanted
+        CROSS JOIN LATERAL (
+            SELECT ARRAY(SELECT card_id FROM card_assignees WHERE board_id = b.id AND user_id = _user_id ORDER BY card_id LIMIT wanted.few) AS ids OFFSET 0
+        ) own
+        CROSS JOIN LATERAL unnest(CASE
+            WHEN cardinality(own.ids) < wanted.few
+            THEN ARRAY(
+                SELECT card.id FROM unnest(own.ids) AS card (id)
+                WHERE (SELECT column_id FROM memberships WHERE card_id = card.id AND left_at IS NULL) = ANY (wanted.ids))
+            ELSE assigned_candidates(b.id, wanted.ids, wanted.cards, _user_id, _after_due, _after_id, _limit)
+        END) AS candidate (id)
+        CROSS JOIN LATERAL (SELECT id, coalesce(due_date, 'infinity') AS due FROM cards WHERE id = candidate.id OFFSET 0) c
+        WHERE (c.due, c.id) > (_after_due, _after_id)
+        ORDER BY c.due, c.id LIMIT _limit);
+END $$;
+
+-- At least the user's next cards in some columns of one board, which hold _cards in all. It goes through the board by due date,
+-- but gives up once reading those columns whole would have been as quick. So the other columns' size does not matter.
+CREATE OR REPLACE FUNCTION assigned_candidates(
+    _board_id bigint, _column_ids bigint[], _cards bigint, _user_id bigint, _after_due date, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    _ids := ARRAY(
+        SELECT c.id FROM (
+            SELECT id FROM cards
+            WHERE board_id = _board_id AND archived_at IS NULL AND (coalesce(due_date, 'infinity'), id) > (_after_due, _after_id)
+            ORDER BY coalesce(due_date, 'infinity'), id LIMIT _cards
+        ) c
+        WHERE (SELECT true FROM card_assignees WHERE card_id = c.id AND user_id = _user_id)
+          AND (SELECT column_id FROM memberships WHERE card_id = c.id AND left_at IS NULL) = ANY (_column_ids)
+        LIMIT _limit);
+    -- A short page will do if it is the board's last.
+    IF cardinality(_ids) = _limit OR NOT EXISTS (
+        SELECT FROM cards WHERE board_id = _board_id AND archived_at IS NULL AND (coalesce(due_date, 'infinity'), id) > (_after_due, _after_id)
+        ORDER BY coalesce(due_date, 'infinity'), id OFFSET _cards
+    ) THEN
+        RETURN _ids;
+    END IF;
+    RETURN ARRAY(
+        SELECT m.card_id FROM unnest(_column_ids) AS col (id),
+            LATERAL (SELECT card_id FROM memberships WHERE column_id = col.id AND left_at IS NULL OFFSET 0) m
+        WHERE (SELECT true FROM card_assignees WHERE card_id = m.card_id AND user_id = _user_id));
 END $$;
 
 -- source: db/functions/attachments/attach_linked_file.sql
@@ -1290,7 +1347,7 @@ DECLARE
     _most  bigint;
 BEGIN
     EXECUTE format(
-        'SELECT count(*) FROM %I WHERE board_id IN (SELECT board_id FROM new_rows) AND %s GROUP BY board_id ORDER BY 1 DESC',
+        'SELECT count(*) FROM %I WHERE board_id = ANY (ARRAY(SELECT DISTINCT board_id FROM new_rows)) AND %s GROUP BY board_id ORDER BY 1 DESC',
         TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
     ) INTO _most;
     IF _most > _limit THEN
@@ -1340,7 +1397,7 @@ END $$;
 -- Applies the fields of a profile that are present in _patch. The caller authorizes.
 CREATE OR REPLACE FUNCTION write_board_profile(_board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL, false)::board_profiles);
+    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL, false, '')::board_profiles);
     _new board_profiles := jsonb_populate_record(_old, _patch);
 BEGIN
     IF _new IS DISTINCT FROM _old THEN
@@ -1351,6 +1408,22 @@ END $$;
 
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON board_profiles
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+
+CREATE OR REPLACE FUNCTION set_name_key() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.name_key := coalesce((SELECT fold_text(name) FROM boards WHERE id = NEW.board_id), '');
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER set_name_key BEFORE INSERT ON board_profiles FOR EACH ROW EXECUTE FUNCTION set_name_key();
+
+CREATE OR REPLACE FUNCTION update_name_key() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE board_profiles SET name_key = fold_text(NEW.name) WHERE board_id = NEW.id AND name_key <> fold_text(NEW.name);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER update_name_key AFTER UPDATE OF name ON boards FOR EACH ROW EXECUTE FUNCTION update_name_key();
 
 -- Safe to repeat. A role that an owner has given the actor stays as it is.
 CREATE OR REPLACE FUNCTION join_open_board(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -2272,16 +2345,23 @@ END $$;
 
 -- It reads only the descendants that are parents, or whose date has passed somewhere on Earth.
 CREATE OR REPLACE FUNCTION count_overdue_descendants(_card_id bigint)
-RETURNS bigint LANGUAGE sql STABLE AS $$
-    WITH RECURSIVE parents AS (
-        SELECT _card_id AS id
-        UNION ALL
-        SELECT r.card_id FROM parents p, LATERAL (SELECT card_id FROM rollups WHERE parent_id = p.id OFFSET 0) r
-    )
-    SELECT count(*) FROM parents p, LATERAL (SELECT id, due_date FROM cards WHERE parent_id = p.id AND due_date <= current_date + 1 OFFSET 0) c
-    WHERE (SELECT col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL AND c.due_date < (SELECT today_in(time_zone) FROM boards WHERE id = col.board_id)
-           FROM columns col WHERE col.id = (SELECT column_id FROM memberships WHERE card_id = c.id AND left_at IS NULL))
-$$;
+RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        WITH RECURSIVE parents AS (
+            SELECT _card_id AS id
+            UNION ALL
+            SELECT r.card_id FROM parents p, LATERAL (SELECT card_id FROM rollups WHERE parent_id = p.id OFFSET 0) r
+        ), dated AS (
+            SELECT c.board_id, array_agg(c.id) AS ids, array_agg(c.due_date) AS dates
+            FROM parents p, LATERAL (SELECT id, board_id, due_date FROM cards WHERE parent_id = p.id AND due_date <= current_date + 1 OFFSET 0) c
+            GROUP BY c.board_id
+        )
+        SELECT coalesce(sum(overdue.cards), 0) FROM dated, count_among(
+            ARRAY(SELECT id FROM columns WHERE board_id = dated.board_id AND kind IN ('todo', 'doing') AND deleted_at IS NULL),
+            ARRAY(SELECT id FROM unnest(ids, dates) AS card (id, due) WHERE due < (SELECT today_in(time_zone) FROM boards b WHERE b.id = dated.board_id))
+        ) overdue);
+END $$;
 
 -- source: db/functions/cards/card_placement.sql
 -- The partial unique index allows a card at most one live membership. This adds the
@@ -3281,7 +3361,8 @@ BEGIN
         WITH RECURSIVE family AS (
             SELECT _card_id AS id, _board_id AS board_id WHERE _with_children
             UNION ALL
-            SELECT c.id, c.board_id FROM family f JOIN cards c ON c.parent_id = f.id WHERE is_editable_card(_actor, c.id)
+            SELECT c.id, c.board_id FROM family f, LATERAL (SELECT id, board_id FROM cards WHERE parent_id = f.id OFFSET 0) c
+            WHERE is_editable_card(_actor, c.id) -- as a join, this would be asked of every card that has a parent
         ), placed AS (
             SELECT f.id, CASE WHEN f.board_id = _board_id THEN _top.column_id ELSE (
                 SELECT id FROM columns WHERE board_id = f.board_id AND archived_at IS NULL ORDER BY position, id LIMIT 1) END AS column_id
@@ -3385,7 +3466,7 @@ BEGIN
         RETURN QUERY SELECT whole.column_id, whole.cards - others.cards
         FROM count_cards(_board_id, _user_id, _opposite) others JOIN column_counts whole ON whole.column_id = others.column_id;
     ELSIF _filter - 'field' = '{}' AND cardinality(_names) = 1 AND _filter ->> 'field' !~ ':(none|false)"' THEN
-        RETURN QUERY SELECT * FROM count_among(_board_id, cards_with_values(
+        RETURN QUERY SELECT * FROM count_among(open_column_ids(_board_id), cards_with_values(
             listed_field(ARRAY[_board_id], substr(_names[1], 7)::bigint),
             ARRAY(SELECT substr(item, strpos(item, ':') + 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item)));
     ELSE
@@ -3397,6 +3478,21 @@ BEGIN
                  WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
              ) matches ON matches.column_id = id', card_filter(_board_id, _user_id, _filter)
         ) USING open_column_ids(_board_id);
+    END IF;
+END $$;
+
+-- The same, but where counting would read the whole board for a letter or two, it may stop at _most. That is 0 for never.
+CREATE OR REPLACE FUNCTION count_cards_up_to(_board_id bigint, _user_id bigint, _filter jsonb, _most integer)
+RETURNS TABLE (column_id bigint, cards bigint, stopped boolean) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _condition text;
+BEGIN
+    IF _most > 0 AND letters_are_rare(ARRAY[_board_id], _filter ->> 'q') IS FALSE THEN
+        _condition := card_filter(_board_id, _user_id, _filter);
+        RETURN QUERY SELECT id, seen::bigint, seen = _most
+        FROM unnest(open_column_ids(_board_id)) AS id, cardinality(column_page_ids(_board_id, id, _condition, _most)) AS seen;
+    ELSE
+        RETURN QUERY SELECT *, false FROM count_cards(_board_id, _user_id, _filter);
     END IF;
 END $$;
 
@@ -3418,13 +3514,11 @@ BEGIN
     END;
 END $$;
 
--- How many of these cards each column in sight has.
-CREATE OR REPLACE FUNCTION count_among(_board_id bigint, _card_ids bigint[])
+-- How many of these cards each of the columns has.
+CREATE OR REPLACE FUNCTION count_among(_columns bigint[], _card_ids bigint[])
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _columns bigint[] := open_column_ids(_board_id);
 BEGIN
-    IF cardinality(_card_ids) * 10 < (SELECT sum(card_count) FROM counted_columns WHERE board_id = _board_id) THEN
+    IF cardinality(_card_ids) < greatest(100, (SELECT sum(card_count) / 10 FROM counted_columns WHERE id = ANY (_columns))) THEN
         RETURN QUERY SELECT id, count(m.column_id) FROM unnest(_columns) AS id
         LEFT JOIN (SELECT live.column_id FROM memberships live WHERE card_id = ANY (_card_ids) AND left_at IS NULL OFFSET 0) m ON m.column_id = id
         GROUP BY id;
@@ -4522,6 +4616,7 @@ CREATE OR REPLACE FUNCTION position_bound() RETURNS bigint LANGUAGE sql IMMUTABL
 -- source: db/functions/listing/first_pages.sql
 -- The ids of the first cards of several columns, column by column. _matches says how many of each one's cards pass the filter.
 -- Those exact counts choose how to find the cards, since the planner's guess for a range or a word can be fifty times too low.
+-- A count of 0 stands for one that was not finished, and leaves the choice to the planner.
 CREATE OR REPLACE FUNCTION first_page_ids(
     _board_id bigint, _column_ids bigint[], _matches bigint[], _user_id bigint, _filter jsonb, _sort text, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -4537,7 +4632,7 @@ BEGIN
     -- Walking down a column until the page is full reads limit × cards ÷ matches of them. Where the matches are fewer, all are sorted.
     _sparse := ARRAY(
         SELECT column_id FROM unnest(_column_ids, _matches) AS asked (column_id, matches) JOIN column_counts USING (column_id)
-        WHERE matches < _limit::bigint * cards / matches);
+        WHERE matches < _limit::bigint * cards / nullif(matches, 0));
     IF _sparse <> '{}' THEN
         EXECUTE format(
             'SELECT ARRAY(
@@ -4547,19 +4642,28 @@ BEGIN
             )', _condition
         ) INTO _ids USING _sparse, _limit;
     END IF;
-    RETURN _ids || ARRAY(SELECT unnest(walk_column(_board_id, id, _condition, _limit)) FROM unnest(_column_ids) AS id WHERE id <> ALL (_sparse));
+    RETURN _ids || ARRAY(
+        SELECT unnest(CASE matches
+            WHEN 0 THEN column_page_ids(_board_id, id, _condition, _limit) ELSE walk_column(_board_id, id, _condition, _limit) END)
+        FROM unnest(_column_ids, _matches) AS asked (id, matches) WHERE id <> ALL (_sparse));
+END $$;
+
+CREATE OR REPLACE FUNCTION column_page_ids(_board_id bigint, _column_id bigint, _condition text, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN sorted_card_ids(_board_id, format('m.column_id = %s AND %s', _column_id, _condition), 'manual', NULL, NULL, _limit);
 END $$;
 
 CREATE OR REPLACE FUNCTION walk_column(_board_id bigint, _column_id bigint, _condition text, _limit integer)
 RETURNS bigint[] LANGUAGE sql STABLE SET enable_sort = off SET enable_hashjoin = off AS $$
-    SELECT sorted_card_ids(_board_id, format('m.column_id = %s AND %s', _column_id, _condition), 'manual', NULL, NULL, _limit)
+    SELECT column_page_ids(_board_id, _column_id, _condition, _limit)
 $$;
 
 -- source: db/functions/listing/fold_text.sql
 -- The form in which text is searched and sorted: one letter case, no accents, and
 -- plain forms of ligatures and full-width letters. ICU does the case folding, so the
 -- result does not depend on the database's locale.
--- Cards, comments, notes and files store the result, and users and teams are indexed by it: a migration that changes this must refresh them.
+-- Cards, comments, notes, files and boards' profiles store the result, and users and teams are indexed by it: a migration that changes this must refresh them.
 CREATE OR REPLACE FUNCTION fold_text(_text text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
     IF octet_length(_text) = length(_text) THEN
@@ -6392,6 +6496,12 @@ BEGIN
     ), '', 0, _limit);
 END $$;
 
+CREATE OR REPLACE FUNCTION account_page_ids(_query text, _after_name text, _after_id bigint, _limit integer) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT user_ids_by_name(
+        CASE _query WHEN '' THEN 'true' ELSE format('fold_text(u.name || '' @'' || u.handle || '' '' || u.email) LIKE %L', like_pattern(fold_text(_query))) END,
+        _after_name, _after_id, _limit)
+$$;
+
 -- The user's own teams come first.
 CREATE OR REPLACE FUNCTION team_page_ids(_user_id bigint, _query text, _after_other boolean, _after_name text, _after_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
@@ -6717,15 +6827,16 @@ CREATE OR REPLACE FUNCTION board_events(
 DECLARE
     _purging boolean := has_deleted_cards(_board_id);
 BEGIN
-    FOR rev, command, card_id IN
+    -- The filters are in the text, so that the indexes pass over other actors, and moves are not read unless they are wanted.
+    FOR rev, command, card_id IN EXECUTE format($query$
         SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
-        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) <= (_rev, _command, _card_id)
-          AND (_actor_id IS NULL OR e.actor_id = _actor_id)
+        WHERE e.board_id = $1 AND (e.rev, e.command, e.card_id) <= ($2, $3, $4)
+          AND (%1$L IS NULL OR e.actor_id = %1$L)
           -- A membership's type takes a look-up, so it is asked for only where it decides.
-          AND CASE WHEN e.field <> 'column' THEN e.type IS NOT NULL AND (_types IS NULL OR e.type = ANY (_types))
-                   ELSE _types IS NULL OR _types && '{card.created,card.moved}' AND e.type = ANY (_types) END
+          AND CASE WHEN e.is_membership THEN %2$L IS NULL OR %2$L::text[] && '{card.created,card.moved}' AND e.type = ANY (%2$L)
+                   ELSE e.type IS NOT NULL AND (%2$L IS NULL OR e.type = ANY (%2$L)) END
         ORDER BY 1 DESC, 2 DESC, 3 DESC
-    LOOP
+    $query$, _actor_id, _types) USING _board_id, _rev, _command, _card_id LOOP
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
         -- A restored copy brings the taken card's visits, which the record already has.
         CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);
@@ -9943,25 +10054,36 @@ BEGIN
             in_condition('t.id', nullif(_rare || named_card_ids(_board_ids, _query), '{}'))));
 END $$;
 
--- For words that are too short for trigrams, the cards whose indexed text holds them. Null where it is as quick to read the
--- boards' texts, as a sample shows: they are few, or many of them match and must be counted anyway.
+-- Whether few of the boards' texts hold words that are too short for trigrams, as a sample shows.
+-- Null for longer words, and where the boards have so few texts that it does not matter.
+CREATE OR REPLACE FUNCTION letters_are_rare(_board_ids bigint[], _query text)
+RETURNS boolean LANGUAGE plpgsql STABLE STRICT SET enable_seqscan = off AS $$
+DECLARE
+    _sample constant integer := 300;
+    _rare   boolean;
+BEGIN
+    IF letter_pairs_condition(_query) IS NOT NULL THEN
+        EXECUTE format(
+            'SELECT count(*) FILTER (WHERE %s) < $1 / 20
+             FROM (SELECT c.search_text FROM card_texts c WHERE c.indexed AND %s ORDER BY c.board_id LIMIT $1) c HAVING count(*) = $1',
+            has_words_condition('c.search_text', _query), in_condition('c.board_id', _board_ids)
+        ) INTO _rare USING _sample;
+    END IF;
+    RETURN _rare;
+END $$;
+
+-- For such rare words, the cards whose indexed text holds them. Otherwise null.
 CREATE OR REPLACE FUNCTION cards_with_rare_letters(_board_ids bigint[], _query text)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
-    _sample constant integer := 300;
-    _most   constant integer := 10000;
-    _pairs  text := letter_pairs_condition(_query);
-    _texts  text := 'FROM card_texts c WHERE c.indexed AND ' || in_condition('c.board_id', _board_ids);
-    _words  text := has_words_condition('c.search_text', _query);
-    _rare   boolean;
-    _ids    bigint[];
+    _most constant integer := 10000;
+    _ids  bigint[];
 BEGIN
-    IF _pairs IS NOT NULL THEN
-        EXECUTE format('SELECT count(*) = $1 AND count(*) FILTER (WHERE %s) < $1 / 20 FROM (SELECT c.search_text %s ORDER BY c.board_id LIMIT $1) c', _words, _texts)
-        INTO _rare USING _sample;
-    END IF;
-    IF _rare THEN
-        EXECUTE format('SELECT ARRAY(SELECT c.id %s AND %s AND %s LIMIT (SELECT $1))', _texts, _pairs, _words) INTO _ids USING _most;
+    IF letters_are_rare(_board_ids, _query) THEN
+        EXECUTE format(
+            'SELECT ARRAY(SELECT c.id FROM card_texts c WHERE c.indexed AND %s AND %s AND %s LIMIT (SELECT $1))',
+            in_condition('c.board_id', _board_ids), letter_pairs_condition(_query), has_words_condition('c.search_text', _query)
+        ) INTO _ids USING _most;
     END IF;
     RETURN CASE WHEN cardinality(_ids) < _most THEN _ids END;
 END $$;
@@ -11880,8 +12002,8 @@ WHERE latest.board_id IS DISTINCT FROM c.board_id OR (latest.left_at IS NULL) <>
 -- source: db/views/open_boards.sql
 -- The boards that anyone but a guest may find and join, with all that is shown of them until then.
 CREATE OR REPLACE VIEW open_boards AS
-SELECT b.id, b.name, p.description, coalesce(p.color::text, '')::text AS color, p.join_role::text AS join_role,
-       b.member_count, fold_text(b.name)::text AS name_key
+SELECT p.board_id AS id, b.name, p.description, coalesce(p.color::text, '')::text AS color, p.join_role::text AS join_role,
+       b.member_count, p.name_key
 FROM board_profiles p JOIN boards b ON b.id = p.board_id
 WHERE p.join_role IS NOT NULL AND b.archived_at IS NULL; -- a deleted board is archived too
 

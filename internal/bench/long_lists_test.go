@@ -22,7 +22,7 @@ func TestLongLists(t *testing.T) {
 		app.SQL.Exec("SELECT create_user($1, 'Member', '', false)", fmt.Sprint(i, "@example.com"))
 	}
 	owner := app.User("Owner")
-	var ids struct{ Board, OtherBoard, Card, Epic, Note, Team, Rule, Colleague int64 }
+	var ids struct{ Board, OtherBoard, Card, Epic, Note, Team, Rule, Colleague, Todo, Done, Item int64 }
 	testkit.Check(t, pgx.BeginFunc(t.Context(), app.SQL.Pool, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(t.Context(), "SET LOCAL enable_seqscan = off; SET LOCAL jit = off;"+seedSQL+operationsSQL); err != nil {
 			return err
@@ -83,6 +83,33 @@ func TestLongLists(t *testing.T) {
 			{"a filter by one letter", "card_texts", 1000, func(q q) error {
 				return some(q.CardCount(ctx, dbgen.CardCountParams{BoardID: ids.Board, Filter: []byte(`{"q": "請"}`)}))
 			}},
+			{"a filter by common letters, counted to 20", "card_texts memberships", 1500, func(q q) error {
+				return some(q.CardCount(ctx, dbgen.CardCountParams{BoardID: ids.Board, Filter: []byte(`{"q": "in"}`), Most: 20}))
+			}},
+			{"its first pages", "card_texts memberships", 1000, func(q q) error {
+				return some(q.CardListFirstPages(ctx, dbgen.CardListFirstPagesParams{
+					BoardID: ids.Board, ColumnIDs: []int64{ids.Todo, ids.Done}, Matches: []int64{0, 0}, Filter: []byte(`{"q": "in"}`), Sort: "manual", PageSize: page,
+				}))
+			}},
+			{"activity of someone who did nothing", "changes memberships", 10, func(q q) error {
+				return one(q.ActivityList(ctx, dbgen.ActivityListParams{BoardID: ids.Board, ActorID: &ids.Colleague, Rev: end, PageSize: page}))
+			}},
+			{"activity of a type that is no move", "memberships", 100, func(q q) error {
+				return some(q.ActivityList(ctx, dbgen.ActivityListParams{BoardID: ids.Board, Types: []string{"card.commented"}, Rev: end, PageSize: page}))
+			}},
+			{"open boards, of 80", "board_profiles boards", 40, func(q q) error {
+				return some(q.OpenBoardList(ctx, dbgen.OpenBoardListParams{UserID: me, PageSize: page}))
+			}},
+			{"a search of the audit log", "audit_log users", 100, func(q q) error {
+				return one(q.AuditList(ctx, dbgen.AuditListParams{Query: "zeppelin", BeforeID: end, RowLimit: page}))
+			}},
+			{"cards that finished, beside 600 that were archived", "memberships", 200, func(q q) error {
+				return one(q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: []int64{ids.Done}, Since: time.Now().AddDate(0, 0, -14), OnlyEntered: true}))
+			}},
+			{"a column", "members", 5, func(q q) error { return one(q.ColumnGet(ctx, dbgen.ColumnGetParams{ColumnID: ids.Todo, UserID: me})) }},
+			{"marking an item read", "inbox_items", 10, func(q q) error {
+				return q.InboxMarkRead(ctx, dbgen.InboxMarkReadParams{UserID: me, IDs: []int64{ids.Item}})
+			}},
 			{"activity", "cards", 50, func(q q) error {
 				return some(q.ActivityList(ctx, dbgen.ActivityListParams{BoardID: ids.Board, Rev: end, PageSize: page}))
 			}},
@@ -131,6 +158,23 @@ func TestLongLists(t *testing.T) {
 			if read > c.most {
 				t.Errorf("%s read %d rows, want at most %d", c.name, read, c.most)
 			}
+		}
+	})
+
+	t.Run("counts stop where asked, and the cards are the same", func(t *testing.T) {
+		type view struct {
+			Columns []struct {
+				Count int
+				Cards []card
+			}
+		}
+		for _, filter := range []string{"q=in", "q=e&sort=due", "q=in&not=q", "q=e&priority=high&due=any", "q=ze", "assignee=me"} {
+			route := fmt.Sprintf("GET /boards/%d/view?limit=20&%s", ids.Board, filter)
+			want := testkit.Call[view](owner.In(t), route, nil)
+			for i := range want.Columns {
+				want.Columns[i].Count = min(want.Columns[i].Count, 150)
+			}
+			testkit.Equal(t, filter, testkit.Call[view](owner.In(t), route+"&count_up_to=150", nil), want)
 		}
 	})
 

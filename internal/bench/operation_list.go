@@ -1,10 +1,10 @@
 package main
 
-// An operation is one way to use one of the API's. The words in braces are filled in by operations.sql.
+// An operation is one way to use one of the API's.
 type operation struct {
 	id string
-	// request is "/path" for a GET, and otherwise "METHOD /path body". Several, with " | " between them, are
-	// timed together, so that a write can undo itself.
+	// request is "/path" for a GET, and otherwise "METHOD /path body". A word in braces is filled in by operations.sql,
+	// but {n} is new each time, and {createCard.id} is from the latest reply to that operation.
 	request string
 	// grows says why the cost follows the size. Without a reason, the operation has a target.
 	grows string
@@ -14,27 +14,39 @@ const (
 	comesWhole   = "the list comes whole"
 	countsCards  = "it counts its matches"
 	everyBoard   = "it asks each board"
-	readsRecord  = "it reads the record until the page is full"
+	everyMember  = "its reply has each member"
+	inProgress   = "it gives the age of each card in progress, up to 2,000"
 	touchesCards = "it reaches each card"
 )
 
-// untimed has the GET operations that are not timed, and why.
+// untimed has the operations that are not timed, by the reason.
 var untimed = map[string]string{
-	"getAttachmentThumbnail": "one image, by its key",
-	"getPublicImage":         "one image, by its key",
-	"getPicture":             "one image, by its key",
-	"getBulkArchive":         "one row, by its key",
-	"getTracker":             "it needs a repository",
-	"getCardIssue":           "it needs a repository",
+	"one image, by its key": "getAttachmentThumbnail getPublicImage getPicture setMyPicture removeMyPicture",
+	"it needs a repository": "getTracker getCardIssue connectTracker editTracker disconnectTracker syncTracker",
+	"it needs another server": `startSignOn finishSignOn fetchPlankaBoard fetchTrelloFiles testWebhook redeliver
+		sendTestMail forgotPassword unsubscribe`,
+	"it is about one account's credentials, and mostly waits for a hash that is meant to be slow": `register login loginWithCode refresh logout
+		changePassword createResetLink previewResetLink resetPassword endSession endOtherSessions
+		createSecondFactorKey setSecondFactor removeSecondFactor replaceRecoveryCodes resetSecondFactor`,
+	"it follows the size of a file, which the scenario import times": `importBoard importBoardWithProgress previewImport
+		updateBoardFromFile updateBoardFromFileWithProgress previewBoardUpdate`,
+	"it is done once for a person, and cannot be undone": `createSampleBoard previewInvitation acceptInvitation
+		claimImportedName matchImportedPeople handOverBoards`,
 }
 
-var operations = []operation{
+var reads = []operation{
 	// A board
 	{"viewBoard", "/boards/{board}/view", ""},
 	{"viewBoard", "/boards/{board}/view?sort=due", ""},
 	{"viewBoard", "/boards/{board}/view?sort=priority", ""},
 	{"viewBoard", "/boards/{board}/view?q=qz", ""},
-	{"viewBoard", "/boards/{board}/view?q=ze", countsCards},
+	{"viewBoard", "/boards/{board}/view?q=ze", ""},
+	{"viewBoard", "/boards/{board}/view?q=in", countsCards},
+	{"viewBoard", "/boards/{board}/view?q=in&count_up_to=100", ""},
+	{"viewBoard", "/boards/{board}/view?q=e&count_up_to=100&sort=due", ""},
+	{"viewBoard", "/boards/{board}/view?q=j&count_up_to=100", ""},
+	{"getCardsByID", "/boards/{board}/cards?ids={card}&q=in&count_up_to=100", ""},
+	{"listBoardCards", "/boards/{board}/list?q=in", ""},
 	{"viewBoard", "/boards/{board}/view?assignee=me", countsCards},
 	{"viewBoard", "/boards/{board}/view?due=week", ""},
 	{"getBoard", "/boards/{board}", comesWhole},
@@ -50,8 +62,8 @@ var operations = []operation{
 	{"listArchivedCards", "/boards/{board}/archive?q=qz", ""},
 	{"listTakenCards", "/boards/{board}/taken-cards", ""},
 	{"listActivity", "/boards/{board}/activity", ""},
-	{"listActivity", "/boards/{board}/activity?type=card.commented", readsRecord},
-	{"listActivity", "/boards/{board}/activity?actor={colleague}", readsRecord},
+	{"listActivity", "/boards/{board}/activity?type=card.commented", ""},
+	{"listActivity", "/boards/{board}/activity?actor={colleague}", ""},
 	{"listChangedCards", "/boards/{board}/changes?since=0", ""},
 	{"listMembers", "/boards/{board}/members", ""},
 	{"listMembers", "/boards/{board}/members?q=member", ""},
@@ -77,10 +89,10 @@ var operations = []operation{
 	{"getBoardWatch", "/boards/{board}/watch", ""},
 	{"getPublicLink", "/boards/{board}/public-link", ""},
 	{"exportBoard", "/boards/{board}/export?format=csv", touchesCards},
-	{"getFlow", "/boards/{board}/flow?from={from}&to={today}", ""},
+	{"getFlow", "/boards/{board}/flow?from={from}&to={today}", inProgress},
 	{"getForecast", "/boards/{board}/forecast?cards=5&from={from}&to={today}", ""},
 	{"getReplay", "/boards/{board}/replay", ""},
-	{"listOldCards", "/boards/{board}/old-cards", ""},
+	{"listOldCards", "/boards/{board}/old-cards", inProgress},
 	{"getPublicBoard", "/public/board", ""},
 	{"listPublicCards", "/public/columns/{done}/cards", ""},
 	{"getPublicCard", "/public/cards/{card}", ""},
@@ -97,7 +109,7 @@ var operations = []operation{
 	{"listChildren", "/cards/{epic}/children", ""},
 	{"listCardMentions", "/cards/{card}/mentions", ""},
 	{"listCardRevisions", "/cards/{card}/revisions", ""},
-	{"getCardRevision", "/cards/{card}/revisions/1", ""},
+	{"getCardRevision", "/cards/{card}/revisions/{version}", ""},
 	{"listCardAttachments", "/cards/{card}/attachments", comesWhole},
 	{"listCardLinks", "/cards/{card}/links", comesWhole},
 	{"listCardNotes", "/cards/{card}/notes", comesWhole},
@@ -111,11 +123,11 @@ var operations = []operation{
 	{"getNote", "/notes/{note}", ""},
 	{"listNoteAttachments", "/notes/{note}/attachments", comesWhole},
 	{"listNoteRevisions", "/notes/{note}/revisions", ""},
-	{"getNoteRevision", "/notes/{note}/revisions/1", ""},
+	{"getNoteRevision", "/notes/{note}/revisions/{version}", ""},
 	{"getCanvas", "/canvases/{canvas}", ""},
 	{"getLease", "/canvases/{canvas}/lease", ""},
 	{"listCanvasRevisions", "/canvases/{canvas}/revisions", ""},
-	{"getCanvasRevision", "/canvases/{canvas}/revisions/1", ""},
+	{"getCanvasRevision", "/canvases/{canvas}/revisions/{version}", ""},
 
 	// Across boards
 	{"listBoards", "/boards", comesWhole},
@@ -145,6 +157,7 @@ var operations = []operation{
 	{"listInvitations", "/invitations", comesWhole},
 	{"searchUsers", "/users?q=person", ""},
 	{"listAccounts", "/accounts", ""},
+	{"listAccounts", "/accounts?q=member-7", ""},
 	{"listTeams", "/teams", ""},
 	{"getTeam", "/teams/{team}", ""},
 	{"listTeamBoards", "/teams/{team}/boards", ""},
@@ -160,24 +173,4 @@ var operations = []operation{
 	{"getSettings", "/settings", ""},
 	{"getInstance", "/instance", ""},
 	{"listTimeZones", "/time-zones", ""},
-
-	// Writes that meet a long list
-	{"moveCard", `POST /cards/{card}/move {"column_id":{todo}} | POST /cards/{card}/move {"column_id":{done}}`, ""},
-	{"editCard", `PATCH /cards/{card} {"estimate":1} | PATCH /cards/{card} {"estimate":2}`, ""},
-	{"editCard", `PATCH /cards/{card} {"parent_id":{epic}} | PATCH /cards/{card} {"parent_id":null}`, ""},
-	{"archiveCard", "POST /cards/{card}/archive | POST /cards/{card}/restore", ""},
-	{"createComment", `POST /cards/{card}/comments {"body":"Again"}`, ""},
-	{"copyCard", "POST /cards/{card}/copy {}", "it copies each file"},
-	{"assignNextCard", `POST /boards/{board}/next-card {}`, ""},
-	{"editBoard", `PATCH /boards/{board} {"name":"Renamed"} | PATCH /boards/{board} {"name":"Operations"}`, comesWhole},
-	{"editBoard", `PATCH /boards/{board} {"time_zone":"Pacific/Kiritimati"} | PATCH /boards/{board} {"time_zone":"UTC"}`, touchesCards},
-	{"archiveBoard", "POST /boards/{board}/archive | POST /boards/{board}/restore", touchesCards},
-	{"archiveColumn", "POST /columns/{todo}/archive | POST /columns/{todo}/restore", touchesCards},
-	{"editColumn", `PATCH /columns/{todo} {"kind":"doing"} | PATCH /columns/{todo} {"kind":"todo"}`, touchesCards},
-	{"editLabel", `PATCH /labels/{label} {"name":"Renamed"} | PATCH /labels/{label} {"name":"Label"}`, ""},
-	{"renameFieldOption", `PATCH /field-options/{option} {"name":"Huge"} | PATCH /field-options/{option} {"name":"Large"}`, ""},
-	{"setMember", `PUT /boards/{board}/members/{colleague} {"role":"viewer"} | PUT /boards/{board}/members/{colleague} {"role":"editor"}`, ""},
-	{"setTeamMember", "PUT /teams/{team}/members/{colleague} | DELETE /teams/{team}/members/{colleague}", ""},
-	{"editMe", `PATCH /me {"name":"Renamed"} | PATCH /me {"name":"Member 1"}`, everyBoard},
-	{"markInboxRead", `POST /inbox/read {"ids":[{item}]} | POST /inbox/unread {"ids":[{item}]}`, ""},
 }

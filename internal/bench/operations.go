@@ -1,18 +1,19 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
-	"time"
 
-	app "example.com/laneway/internal/server"
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/vault"
 )
 
@@ -26,17 +27,15 @@ const linkSecret = "link"
 type company struct {
 	env            *environment
 	owner, visitor *client
-	ids            *strings.Replacer
+	words          map[string]any // what operation.request's braces stand for
+	requests       int
 	touch          func() error
 }
 
 // measureOperations times each operation in companies of three sizes. Each has a database, since some lists are an instance's.
 func measureOperations(ctx context.Context, env *environment) ([]measure, error) {
-	if err := checkOperationsListed(); err != nil {
-		return nil, err
-	}
 	sizes := []int{1, env.size(10, 2), env.size(100, 4)}
-	var companies []company
+	var companies []*company
 	for _, times := range sizes {
 		own, err := env.cluster.environment(ctx, fmt.Sprint("operations_", times))
 		if err != nil {
@@ -49,16 +48,15 @@ func measureOperations(ctx context.Context, env *environment) ([]measure, error)
 		}
 		companies = append(companies, c)
 	}
-	for i := range companies {
-		if err := companies[i].serve(ctx); err != nil {
+	for _, c := range companies {
+		if err := c.serve(ctx); err != nil {
 			return nil, err
 		}
 	}
 
 	// The writes come afterwards, so that the reads find what was seeded.
-	firstWrite := slices.IndexFunc(operations, func(o operation) bool { return o.request[0] != '/' })
 	var measures []measure
-	for _, part := range [][]operation{operations[:firstWrite], operations[firstWrite:]} {
+	for _, part := range [][]operation{reads, writes} {
 		var probes []probe
 		for _, o := range part {
 			for _, c := range companies {
@@ -84,64 +82,39 @@ func measureOperations(ctx context.Context, env *environment) ([]measure, error)
 	return measures, nil
 }
 
-// name tells apart the uses of one operation, by their query or their first body.
+// name tells apart the uses of one operation, by their query, their body or else their path.
 func (o operation) name() string {
-	first, _, _ := strings.Cut(o.request, " | ")
-	if at := strings.IndexAny(first, `?"`); at >= 0 {
-		return o.id + " " + strings.NewReplacer(`"`, "", "{", "", "}", "").Replace(first[at+1:])
-	}
-	return o.id
+	const longest = 50
+	_, path, body := splitRequest(o.request)
+	_, query, _ := strings.Cut(path, "?")
+	detail := strings.NewReplacer(`"`, "", "{", "", "}", "").Replace(cmp.Or(query, body, placeholder.FindString(path)))
+	return strings.TrimSpace(fmt.Sprintf("%s %.*s", o.id, longest, detail))
 }
 
-// checkOperationsListed fails on a GET operation that is neither timed nor excused, and on a name that is no operation's.
-func checkOperationsListed() error {
-	text, err := app.OpenAPI()
-	var document struct {
-		Paths map[string]map[string]struct {
-			ID string `json:"operationId"`
-		} `json:"paths"`
+func splitRequest(request string) (method, path, body string) {
+	if request[0] == '/' {
+		return http.MethodGet, request, ""
 	}
-	if err := errors.Join(err, json.Unmarshal(text, &document)); err != nil {
-		return err
-	}
-	listed := maps.Clone(untimed)
-	for _, o := range operations {
-		listed[o.id] = ""
-	}
-	var faults []error
-	for _, methods := range document.Paths {
-		for method, o := range methods {
-			if _, ok := listed[o.ID]; !ok && method == "get" {
-				faults = append(faults, fmt.Errorf("operation_list.go must time %s, or say why not", o.ID))
-			}
-			delete(listed, o.ID)
-		}
-	}
-	for id := range listed {
-		faults = append(faults, fmt.Errorf("operation_list.go names %s, which the API does not have", id))
-	}
-	return errors.Join(faults...)
+	method, rest, _ := strings.Cut(request, " ")
+	path, body, _ = strings.Cut(rest, " ")
+	return method, path, body
 }
 
-func seedCompany(ctx context.Context, env *environment, times int) (c company, err error) {
+func seedCompany(ctx context.Context, env *environment, times int) (*company, error) {
+	c := &company{env: env}
 	if _, err := env.db.Exec(ctx, seedSQL+operationsSQL); err != nil {
 		return c, err
 	}
-	var ids map[string]string
 	var boardID int64
 	var sealingKey []byte
-	err = env.db.QueryRow(ctx, `
+	err := env.db.QueryRow(ctx, `
 		SELECT (SELECT jsonb_object_agg(key, value) FROM jsonb_each_text(ids)), (ids -> 'board')::bigint, (SELECT sealing_key FROM secrets)
 		FROM pg_temp.seed_company($1, $2) ids`,
-		env.teamIDs(), times).Scan(&ids, &boardID, &sealingKey)
+		env.teamIDs(), times).Scan(&c.words, &boardID, &sealingKey)
 	if err = errors.Join(err, env.analyze(ctx)); err != nil {
 		return c, fmt.Errorf("seed a company: %w", err)
 	}
-	var pairs []string
-	for name, id := range ids {
-		pairs = append(pairs, "{"+name+"}", id)
-	}
-	c = company{env: env, ids: strings.NewReplacer(pairs...), touch: func() error { return env.touch(ctx, boardID) }}
+	c.touch = func() error { return env.touch(ctx, boardID) }
 
 	// Or the server would warn of secrets that it cannot read.
 	secrets := vault.New(sealingKey, "", "")
@@ -162,30 +135,62 @@ func (c *company) serve(ctx context.Context) error {
 	return err
 }
 
-// probe checks only that each request succeeds.
-func (c company) probe(o operation) probe {
+// probe checks only that the request succeeds.
+func (c *company) probe(o operation) probe {
 	take := func() (float64, error) {
-		var total time.Duration
-		for request := range strings.SplitSeq(c.ids.Replace(o.request), " | ") {
-			if request[0] == '/' {
-				request = http.MethodGet + " " + request
-			}
-			method, rest, _ := strings.Cut(request, " ")
-			path, body, _ := strings.Cut(rest, " ")
-			as := c.owner
-			if strings.HasPrefix(path, "/public/") {
-				as = c.visitor
-			}
-			took, err := as.call(method, path, []byte(body), nil)
-			if err != nil {
-				return 0, err
-			}
-			total += took
+		request, err := c.fill(o.request)
+		if err != nil {
+			return 0, err
 		}
-		return milliseconds(total), nil
+		method, path, body := splitRequest(request)
+		as := c.owner
+		if strings.HasPrefix(path, "/public/") {
+			as = c.visitor
+		}
+		took, err := as.call(method, path, []byte(body), nil)
+		c.words[o.id] = json.RawMessage(bytes.Clone(as.buffer.Bytes()))
+		return milliseconds(took), err
 	}
 	if o.id == "viewBoard" {
 		return after(c.touch, take)
 	}
 	return take
+}
+
+var placeholder = regexp.MustCompile(`\{[\w.]+\}`)
+
+// dot is a GIF of one pixel.
+const dot = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
+func (c *company) fill(request string) (filled string, err error) {
+	c.requests++
+	c.words["n"], c.words["image"] = c.requests, dot
+	filled = placeholder.ReplaceAllStringFunc(request, func(word string) string {
+		switch value := follow(c.words, strings.Split(strings.Trim(word, "{}"), ".")).(type) {
+		case nil:
+			err = fmt.Errorf("%s: nothing stands for %s", request, word)
+			return ""
+		case string:
+			return value
+		default:
+			return string(api.JSON(value))
+		}
+	})
+	return filled, err
+}
+
+// follow goes into a JSON value by keys and indexes. It gives nil if there is no such part.
+func follow(value any, path []string) any {
+	for _, step := range path {
+		if reply, ok := value.(json.RawMessage); ok && json.Unmarshal(reply, &value) != nil {
+			return nil
+		}
+		object, _ := value.(map[string]any)
+		list, _ := value.([]any)
+		value = object[step]
+		if i, err := strconv.Atoi(step); err == nil && i < len(list) {
+			value = list[i]
+		}
+	}
+	return value
 }

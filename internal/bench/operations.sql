@@ -114,7 +114,7 @@ BEGIN
     INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
     SELECT _me, 'read', 'Script', sha256(('token ' || n)::bytea), now() + '1 day' FROM generate_series(1, _times) n;
     INSERT INTO invitations (secret_hash, invited_by, board_id, role)
-    SELECT sha256(('invitation ' || n)::bytea), _me, _board, 'editor' FROM generate_series(1, _short) n;
+    SELECT sha256(('invitation ' || n)::bytea), _me, _board, 'editor' FROM generate_series(1, 4 * _times) n;
 
     -- An inbox that is never read: an item for each of many cards, and one for each comment on the first
     INSERT INTO inbox_items (user_id, board_id, card_id, comment_id, kind, actor_id, mailed_at)
@@ -133,6 +133,8 @@ BEGIN
         _open := create_board(_team[2], 'Open ' || md5(_n::text));
         PERFORM edit_board(_team[2], _open, jsonb_build_object('join_role', 'viewer', 'is_template', _n % 5 = 0));
     END LOOP;
+    -- Enough cards that were really taken, for the rounds that restore and delete one
+    PERFORM move_card(_team[2], create_card(_me, _columns[1], pg_temp.title(0)), id) FROM create_column(_team[2], _open, 'Taken') id, generate_series(1, 20);
     PERFORM create_saved_view(_me, _board, 'View ' || n, '{}', true, NULL) FROM generate_series(1, _times) n;
     _view := create_saved_view(_me, NULL, 'Mine', '{"assignee": ["me"]}', false, NULL);
     INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at, view_id) VALUES (_me, 'calendar', 'Feed', sha256('feed'), '9999-01-01Z', _view);
@@ -143,6 +145,7 @@ BEGIN
         'board', _board, 'otherBoard', _other, 'openBoard', _open, 'todo', _columns[1], 'done', _columns[3], 'label', _labels[12],
         'field', _field, 'option', (SELECT max(id) FROM field_options WHERE field_id = _field), 'card', _card, 'key', card_key(_board, 1),
         'epic', _epic, 'note', _note, 'canvas', _canvas, 'attachment', (SELECT min(id) FROM attachments), 'me', _me, 'colleague', _team[10],
+        'version', 1, 'emoji', 'heart', 'outsider', _people[_long], 'otherColumn', (SELECT id FROM columns WHERE board_id = _other),
         'team', _teams[1], 'rule', _rule, 'webhook', _hook, 'item', (SELECT max(id) FROM inbox_items WHERE user_id = _me),
         'from', current_date - 14, 'today', current_date, 'to', current_date + 14);
 END $$;

@@ -35,6 +35,9 @@ func TestFindingAndJoiningBoards(t *testing.T) {
 	testkit.Equal(t, "open boards", found(""), []string{"design", "Été", "Zoo"})
 	testkit.Equal(t, "by words of the name and the description", found("COMMENT+ete"), []string{"Été"})
 	testkit.Equal(t, "by a wildcard", found("%25"), nil)
+	edit(ids["Zoo"], JSON{"name": "Aquarium"}).OK()
+	testkit.Equal(t, "after a renaming", found(""), []string{"Aquarium", "design", "Été"})
+	edit(ids["Zoo"], JSON{"name": "Zoo"}).OK()
 	for _, id := range []int64{private.ID, ids["Archived"]} {
 		colleague.Do(fmt.Sprintf("GET /open-boards/%d", id), nil).Refused(http.StatusNotFound, "not_found")
 		join(colleague, id).Refused(http.StatusNotFound, "not_found")

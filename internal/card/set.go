@@ -14,6 +14,7 @@ import (
 type setInput struct {
 	api.PathID
 	api.Filter
+	CountLimit
 
 	IDs          []int64   `query:"ids" maxItems:"200" doc:"Only these cards, in order of id and in one page"`
 	Lanes        api.Lanes `query:"lanes" doc:"Also count by swimlane"`
@@ -35,8 +36,8 @@ func (in *setInput) Resolve(ctx huma.Context) []error {
 type CardSetWithLanes struct {
 	CardList
 
-	Counts     map[string]int64 `json:"counts" doc:"By column id"`
-	LaneCounts []LaneCount      `json:"lane_counts" doc:"With lanes: every lane and column that has cards"`
+	Counts     map[string]int64 `json:"counts" doc:"By column id. Each is at most count_up_to, if that was given."`
+	LaneCounts []LaneCount      `json:"lane_counts" doc:"With lanes: every lane and column that has cards. These are always exact."`
 }
 
 type LaneCount struct {
@@ -64,7 +65,7 @@ func (h handlers) set(ctx context.Context, in *setInput) (*api.Reply[CardSetWith
 		if err != nil {
 			return CardSetWithLanes{}, err
 		}
-		set, err := readSet(ctx, q, rev, dbgen.CardListMatchingParams{BoardID: in.ID, CardIDs: in.IDs, UserID: user, Filter: filter})
+		set, err := readSet(ctx, q, rev, in.CountLimit, dbgen.CardListMatchingParams{BoardID: in.ID, CardIDs: in.IDs, UserID: user, Filter: filter})
 		reply := CardSetWithLanes{CardList: CardList{Rev: rev, Cards: api.Map(set.Cards, newListedCard)}, Counts: set.Counts, LaneCounts: []LaneCount{}}
 		if err == nil && !in.byID && in.Limit > 0 {
 			reply.Cards, reply.NextCursor, err = in.listing().readPage(ctx, q)
@@ -85,18 +86,18 @@ func (in *setInput) listing() *listInput {
 
 // ReadSet reads cards for a caller who has checked access, and read rev, in the same snapshot.
 func ReadSet(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error) {
-	return readSet(ctx, q, rev, dbgen.CardListMatchingParams{BoardID: boardID, CardIDs: ids, Filter: api.JSON(api.Filter{})})
+	return readSet(ctx, q, rev, CountLimit{}, dbgen.CardListMatchingParams{BoardID: boardID, CardIDs: ids, Filter: api.JSON(api.Filter{})})
 }
 
-func readSet(ctx context.Context, q *dbgen.Queries, rev int64, ask dbgen.CardListMatchingParams) (api.CardSet, error) {
+func readSet(ctx context.Context, q *dbgen.Queries, rev int64, limit CountLimit, ask dbgen.CardListMatchingParams) (api.CardSet, error) {
 	cards, err := q.CardListMatching(ctx, ask)
 	if err != nil {
 		return api.CardSet{}, err
 	}
-	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter})
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter, Most: limit.CountUpTo})
 	counts := make(map[string]int64, len(counted))
 	for _, row := range counted {
-		counts[strconv.FormatInt(row.ColumnID, 10)] = row.Cards
+		counts[strconv.FormatInt(row.ColumnID, 10)] = limit.cut(row.Cards)
 	}
 	return api.CardSet{Rev: rev, Cards: api.Map(cards, api.NewCard), Counts: counts}, err
 }

@@ -35,6 +35,7 @@ type viewKey struct {
 	me     int64 // 0 unless the filter depends on who asks
 	sort   api.Sort
 	limit  int32
+	counts CountLimit
 }
 
 type sharedView struct {
@@ -53,7 +54,7 @@ func newSharedViews(db *postgres.DB) sharedViews {
 
 func (s sharedViews) open(ctx context.Context, in *viewInput) (*huma.StreamResponse, error) {
 	asked := time.Now()
-	key := viewKey{board: in.ID, filter: string(api.JSON(in.Filter)), sort: in.Sort, limit: in.Limit}
+	key := viewKey{board: in.ID, filter: string(api.JSON(in.Filter)), sort: in.Sort, limit: in.Limit, counts: in.CountLimit}
 	if slices.Contains(in.Assignees, "me") {
 		key.me = api.UserID(ctx)
 	}

@@ -15,6 +15,19 @@ type viewInput struct {
 	api.PathID
 	api.PageSize
 	Listing
+	CountLimit
+}
+
+// CountLimit is the query parameter that lets counting stop early.
+type CountLimit struct {
+	CountUpTo int32 `query:"count_up_to" minimum:"1" maximum:"10000" doc:"Count no further than this in a column, so that this number means “at least”. A q of one or two common letters is then quick on a large board."`
+}
+
+func (l CountLimit) cut(count int64) int64 {
+	if l.CountUpTo == 0 {
+		return count
+	}
+	return min(count, int64(l.CountUpTo))
 }
 
 type BoardView struct {
@@ -27,7 +40,7 @@ type ColumnView struct {
 	ID         int64      `json:"id" example:"2"`
 	Name       string     `json:"name" example:"Doing"`
 	Kind       string     `json:"kind" enum:"todo,doing,done,dropped"`
-	Count      int64      `json:"count" example:"3" doc:"All the cards that pass the filters, not only this page"`
+	Count      int64      `json:"count" example:"3" doc:"All the cards that pass the filters, not only this page. At most count_up_to, if that was given."`
 	Cards      []api.Card `json:"cards"`
 	NextCursor *string    `json:"next_cursor" doc:"For listColumnCards; null if these are all the cards"`
 }
@@ -47,7 +60,7 @@ func readView(ctx context.Context, q *dbgen.Queries, in *viewInput) (BoardView, 
 	if err != nil {
 		return BoardView{}, err
 	}
-	counts, pages, err := readFirstPages(ctx, q, dbgen.CardListFirstPagesParams{
+	counts, pages, err := readFirstPages(ctx, q, in.CountLimit, dbgen.CardListFirstPagesParams{
 		BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort), PageSize: in.FetchLimit(),
 	})
 	if err != nil {
@@ -80,15 +93,20 @@ func readViewMembers(ctx context.Context, q *dbgen.Queries, boardID int64, colum
 }
 
 // readFirstPages counts first, so as not to search columns in which nothing matches.
-func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListFirstPagesParams) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
-	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter})
+func readFirstPages(
+	ctx context.Context, q *dbgen.Queries, limit CountLimit, ask dbgen.CardListFirstPagesParams,
+) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter, Most: limit.CountUpTo})
 	if err != nil {
 		return nil, nil, err
 	}
 	counts := map[int64]int64{}
 	for _, row := range counted {
 		if row.Cards > 0 {
-			counts[row.ColumnID] = row.Cards
+			counts[row.ColumnID] = limit.cut(row.Cards)
+			if row.Stopped {
+				row.Cards = 0 // which first_page_ids takes as not known
+			}
 			ask.ColumnIDs, ask.Matches = append(ask.ColumnIDs, row.ColumnID), append(ask.Matches, row.Cards)
 		}
 	}

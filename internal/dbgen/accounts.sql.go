@@ -80,24 +80,22 @@ func (q *Queries) AccountHandOver(ctx context.Context, arg AccountHandOverParams
 
 const accountList = `-- name: AccountList :many
 SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest, picture_id, sign_on_lapsed, has_second_factor, recovery_codes_left FROM accounts
-WHERE (name_key, id) > ($1::text, $2::bigint)
-  AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text($3))
+WHERE id = ANY ((SELECT account_page_ids($1, $2, $3, $4))::bigint[])
 ORDER BY name_key, id
-LIMIT $4
 `
 
 type AccountListParams struct {
+	Query     string
 	AfterName string
 	AfterID   int64
-	Query     string
 	RowLimit  int32
 }
 
 func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Account, error) {
 	rows, err := q.db.Query(ctx, accountList,
+		arg.Query,
 		arg.AfterName,
 		arg.AfterID,
-		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {

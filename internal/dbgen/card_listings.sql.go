@@ -11,22 +11,29 @@ import (
 )
 
 const cardCount = `-- name: CardCount :many
-SELECT column_id::bigint, cards::bigint FROM count_cards($1, $2, $3)
+SELECT column_id::bigint, cards::bigint, stopped::boolean FROM count_cards_up_to($1, $2, $3, $4)
 `
 
 type CardCountParams struct {
 	BoardID int64
 	UserID  int64
 	Filter  []byte
+	Most    int32
 }
 
 type CardCountRow struct {
 	ColumnID int64
 	Cards    int64
+	Stopped  bool
 }
 
 func (q *Queries) CardCount(ctx context.Context, arg CardCountParams) ([]CardCountRow, error) {
-	rows, err := q.db.Query(ctx, cardCount, arg.BoardID, arg.UserID, arg.Filter)
+	rows, err := q.db.Query(ctx, cardCount,
+		arg.BoardID,
+		arg.UserID,
+		arg.Filter,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +41,7 @@ func (q *Queries) CardCount(ctx context.Context, arg CardCountParams) ([]CardCou
 	items := []CardCountRow{}
 	for rows.Next() {
 		var i CardCountRow
-		if err := rows.Scan(&i.ColumnID, &i.Cards); err != nil {
+		if err := rows.Scan(&i.ColumnID, &i.Cards, &i.Stopped); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -63,8 +63,9 @@ func (q *Queries) ColumnEdit(ctx context.Context, arg ColumnEditParams) error {
 
 const columnGet = `-- name: ColumnGet :one
 SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, c.card_count, c.waiting, b.rev
-FROM counted_columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
-WHERE c.id = $1 AND c.deleted_at IS NULL AND m.user_id = $2
+FROM counted_columns c JOIN boards b ON b.id = c.board_id
+WHERE c.id = $1 AND c.deleted_at IS NULL
+  AND (SELECT true FROM board_access m WHERE m.board_id = c.board_id AND m.user_id = $2)
 `
 
 type ColumnGetParams struct {
@@ -77,6 +78,7 @@ type ColumnGetRow struct {
 	Rev           int64
 }
 
+// Access is a subquery, since a join would go through all the user's boards.
 func (q *Queries) ColumnGet(ctx context.Context, arg ColumnGetParams) (ColumnGetRow, error) {
 	row := q.db.QueryRow(ctx, columnGet, arg.ColumnID, arg.UserID)
 	var i ColumnGetRow

@@ -115,7 +115,8 @@ SELECT ARRAY(
     SELECT moved.card_id FROM unnest($1::bigint[]) AS col (id)
     CROSS JOIN LATERAL (
         SELECT m.card_id FROM memberships m
-        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= $2::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= $2::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity'
+          AND m.entered_at >= CASE WHEN $3::boolean THEN $2::timestamptz ELSE '-infinity' END
         UNION ALL
         SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at >= $2::timestamptz
         OFFSET 0
@@ -124,13 +125,14 @@ SELECT ARRAY(
 `
 
 type FlowCardsMovedSinceParams struct {
-	ColumnIDs []int64
-	Since     time.Time
+	ColumnIDs   []int64
+	Since       time.Time
+	OnlyEntered bool
 }
 
-// The cards that have entered or left any of the columns since a moment. One may come more than once.
+// The cards that have entered or left any of the columns since a moment, or only those that have entered. One may come more than once.
 func (q *Queries) FlowCardsMovedSince(ctx context.Context, arg FlowCardsMovedSinceParams) ([]int64, error) {
-	row := q.db.QueryRow(ctx, flowCardsMovedSince, arg.ColumnIDs, arg.Since)
+	row := q.db.QueryRow(ctx, flowCardsMovedSince, arg.ColumnIDs, arg.Since, arg.OnlyEntered)
 	var column_1 []int64
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -429,7 +431,8 @@ func (q *Queries) FlowPeriod(ctx context.Context, arg FlowPeriodParams) (FlowPer
 
 const flowVisits = `-- name: FlowVisits :many
 SELECT wanted.id::bigint AS card_id, v.column_id, v.entered_at, (v.entered_at AT TIME ZONE $1::text)::date AS entered_on,
-       coalesce(v.left_at, now())::timestamptz AS left_at, (coalesce(v.left_at, now()) AT TIME ZONE $1::text)::date AS left_on,
+       coalesce(v.left_at, now())::timestamptz AS left_at,
+       coalesce((v.left_at AT TIME ZONE $1::text)::date, (SELECT today_in($1::text)))::date AS left_on,
        (v.left_at IS NULL)::boolean AS live, v.history_missing, v.entry_unknown
 FROM unnest($2::bigint[]) AS wanted (id)
 CROSS JOIN LATERAL (

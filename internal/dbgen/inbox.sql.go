@@ -232,20 +232,21 @@ func (q *Queries) InboxListOfSubjects(ctx context.Context, arg InboxListOfSubjec
 
 const inboxMarkRead = `-- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()
-WHERE user_id = $1 AND read_at IS NULL AND (id = ANY ($2::bigint[]) OR id <= $3) AND $4::text IN ('', subject)
+WHERE inbox_items.id = ANY ($1::bigint[] || ARRAY(SELECT i.id FROM inbox_items i WHERE i.user_id = $2 AND i.read_at IS NULL AND i.id <= $3))
+  AND inbox_items.user_id = $2 AND read_at IS NULL AND $4::text IN ('', subject)
 `
 
 type InboxMarkReadParams struct {
-	UserID  int64
 	IDs     []int64
+	UserID  int64
 	UpToID  int64
 	Subject string
 }
 
 func (q *Queries) InboxMarkRead(ctx context.Context, arg InboxMarkReadParams) error {
 	_, err := q.db.Exec(ctx, inboxMarkRead,
-		arg.UserID,
 		arg.IDs,
+		arg.UserID,
 		arg.UpToID,
 		arg.Subject,
 	)

@@ -44,10 +44,10 @@ func (q *Queries) OpenBoardJoin(ctx context.Context, arg OpenBoardJoinParams) er
 
 const openBoardList = `-- name: OpenBoardList :many
 SELECT id, name, description, color, join_role, member_count, name_key FROM open_boards b
-WHERE NOT EXISTS (SELECT FROM board_access m WHERE m.board_id = b.id AND m.user_id = $1)
+WHERE (SELECT true FROM board_access m WHERE m.board_id = b.id AND m.user_id = $1) IS NULL -- a join would go through all their boards
   AND fold_text(b.name || ' ' || b.description) LIKE ALL (SELECT like_pattern(word) FROM regexp_split_to_table(fold_text($2), '\s+') word)
-  AND (b.name_key COLLATE "C", b.id) > ($3::text, $4::bigint)
-ORDER BY b.name_key COLLATE "C", b.id
+  AND (b.name_key, b.id) > ($3::text, $4::bigint)
+ORDER BY b.name_key, b.id
 LIMIT $5
 `
 

@@ -95,7 +95,7 @@ func (s scope) flow(ctx context.Context, q *dbgen.Queries, p period, compare boo
 // they were, so the columns' counts, less the cards that were read, say how many rest in each place.
 func (s scope) tally(ctx context.Context, q *dbgen.Queries, tallies []*tally, stages *stageTally) error {
 	since := tallies[len(tallies)-1].since
-	moved, err := s.movedSince(ctx, q, since, ofKind(todo, doing, done, dropped))
+	moved, err := q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: s.columnIDs(ofKind(todo, doing, done, dropped)), Since: since})
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (s scope) sample(ctx context.Context, q *dbgen.Queries, days Range) (sample
 	if err != nil || p.days() == 0 {
 		return sample{today: s.board.Today}, err
 	}
-	ids, err := s.movedSince(ctx, q, p.since, ofKind(done))
+	ids, err := q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: s.columnIDs(ofKind(done)), Since: p.since, OnlyEntered: true})
 	if err != nil {
 		return sample{}, err
 	}

@@ -54,10 +54,6 @@ func (s scope) count(chosen func(place) bool) (cards int64) {
 	return cards
 }
 
-func (s scope) movedSince(ctx context.Context, q *dbgen.Queries, since time.Time, columns func(*column) bool) ([]int64, error) {
-	return q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: s.columnIDs(columns), Since: since})
-}
-
 func (s scope) blockedSince(ctx context.Context, q *dbgen.Queries, since time.Time) ([]int64, error) {
 	return q.FlowCardsBlockedSince(ctx, dbgen.FlowCardsBlockedSinceParams{BoardID: s.board.ID, ColumnIDs: s.columnIDs(inSight(todo, doing)), Since: since})
 }

@@ -6536,10 +6536,10 @@ type CardSet struct {
 type CardSetWithLanes struct {
 	Cards []ListedCard `json:"cards"`
 
-	// Counts By column id
+	// Counts By column id. Each is at most count_up_to, if that was given.
 	Counts map[string]int64 `json:"counts"`
 
-	// LaneCounts With lanes: every lane and column that has cards
+	// LaneCounts With lanes: every lane and column that has cards. These are always exact.
 	LaneCounts []LaneCount `json:"lane_counts"`
 
 	// NextCursor Null on the last page
@@ -6853,7 +6853,7 @@ type ColumnRevert struct {
 type ColumnView struct {
 	Cards []Card `json:"cards"`
 
-	// Count All the cards that pass the filters, not only this page
+	// Count All the cards that pass the filters, not only this page. At most count_up_to, if that was given.
 	//
 	// Examples: 3
 	Count int64 `json:"count"`
@@ -11847,6 +11847,9 @@ type GetCardsByIDParams struct {
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
+	// CountUpTo Count no further than this in a column, so that this number means “at least”. A q of one or two common letters is then quick on a large board.
+	CountUpTo *int32 `form:"count_up_to,omitempty" json:"count_up_to,omitempty"`
+
 	// Ids Only these cards, in order of id and in one page
 	Ids *[]int64 `form:"ids,omitempty" json:"ids,omitempty"`
 
@@ -12545,6 +12548,9 @@ type ViewBoardParams struct {
 
 	// Sort manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way.
 	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
+
+	// CountUpTo Count no further than this in a column, so that this number means “at least”. A q of one or two common letters is then quick on a large board.
+	CountUpTo *int32 `form:"count_up_to,omitempty" json:"count_up_to,omitempty"`
 }
 
 // ViewBoardParamsDue defines parameters for ViewBoard.
@@ -25702,6 +25708,18 @@ func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams)
 
 		}
 
+		if params.CountUpTo != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "count_up_to", *params.CountUpTo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Ids != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "ids", *params.Ids, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
@@ -30126,6 +30144,18 @@ func NewViewBoardRequest(server string, id int64, params *ViewBoardParams) (*htt
 		if params.Sort != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.CountUpTo != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "count_up_to", *params.CountUpTo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

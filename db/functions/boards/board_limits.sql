@@ -5,7 +5,7 @@ DECLARE
     _most  bigint;
 BEGIN
     EXECUTE format(
-        'SELECT count(*) FROM %I WHERE board_id IN (SELECT board_id FROM new_rows) AND %s GROUP BY board_id ORDER BY 1 DESC',
+        'SELECT count(*) FROM %I WHERE board_id = ANY (ARRAY(SELECT DISTINCT board_id FROM new_rows)) AND %s GROUP BY board_id ORDER BY 1 DESC',
         TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
     ) INTO _most;
     IF _most > _limit THEN

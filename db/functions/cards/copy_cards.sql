@@ -18,7 +18,8 @@ BEGIN
         WITH RECURSIVE family AS (
             SELECT _card_id AS id, _board_id AS board_id WHERE _with_children
             UNION ALL
-            SELECT c.id, c.board_id FROM family f JOIN cards c ON c.parent_id = f.id WHERE is_editable_card(_actor, c.id)
+            SELECT c.id, c.board_id FROM family f, LATERAL (SELECT id, board_id FROM cards WHERE parent_id = f.id OFFSET 0) c
+            WHERE is_editable_card(_actor, c.id) -- as a join, this would be asked of every card that has a parent
         ), placed AS (
             SELECT f.id, CASE WHEN f.board_id = _board_id THEN _top.column_id ELSE (
                 SELECT id FROM columns WHERE board_id = f.board_id AND archived_at IS NULL ORDER BY position, id LIMIT 1) END AS column_id

@@ -10,15 +10,16 @@ CREATE OR REPLACE FUNCTION board_events(
 DECLARE
     _purging boolean := has_deleted_cards(_board_id);
 BEGIN
-    FOR rev, command, card_id IN
+    -- The filters are in the text, so that the indexes pass over other actors, and moves are not read unless they are wanted.
+    FOR rev, command, card_id IN EXECUTE format($query$
         SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
-        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) <= (_rev, _command, _card_id)
-          AND (_actor_id IS NULL OR e.actor_id = _actor_id)
+        WHERE e.board_id = $1 AND (e.rev, e.command, e.card_id) <= ($2, $3, $4)
+          AND (%1$L IS NULL OR e.actor_id = %1$L)
           -- A membership's type takes a look-up, so it is asked for only where it decides.
-          AND CASE WHEN e.field <> 'column' THEN e.type IS NOT NULL AND (_types IS NULL OR e.type = ANY (_types))
-                   ELSE _types IS NULL OR _types && '{card.created,card.moved}' AND e.type = ANY (_types) END
+          AND CASE WHEN e.is_membership THEN %2$L IS NULL OR %2$L::text[] && '{card.created,card.moved}' AND e.type = ANY (%2$L)
+                   ELSE e.type IS NOT NULL AND (%2$L IS NULL OR e.type = ANY (%2$L)) END
         ORDER BY 1 DESC, 2 DESC, 3 DESC
-    LOOP
+    $query$, _actor_id, _types) USING _board_id, _rev, _command, _card_id LOOP
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
         -- A restored copy brings the taken card's visits, which the record already has.
         CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);

@@ -47,13 +47,20 @@ END $$;
 
 -- It reads only the descendants that are parents, or whose date has passed somewhere on Earth.
 CREATE OR REPLACE FUNCTION count_overdue_descendants(_card_id bigint)
-RETURNS bigint LANGUAGE sql STABLE AS $$
-    WITH RECURSIVE parents AS (
-        SELECT _card_id AS id
-        UNION ALL
-        SELECT r.card_id FROM parents p, LATERAL (SELECT card_id FROM rollups WHERE parent_id = p.id OFFSET 0) r
-    )
-    SELECT count(*) FROM parents p, LATERAL (SELECT id, due_date FROM cards WHERE parent_id = p.id AND due_date <= current_date + 1 OFFSET 0) c
-    WHERE (SELECT col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL AND c.due_date < (SELECT today_in(time_zone) FROM boards WHERE id = col.board_id)
-           FROM columns col WHERE col.id = (SELECT column_id FROM memberships WHERE card_id = c.id AND left_at IS NULL))
-$$;
+RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        WITH RECURSIVE parents AS (
+            SELECT _card_id AS id
+            UNION ALL
+            SELECT r.card_id FROM parents p, LATERAL (SELECT card_id FROM rollups WHERE parent_id = p.id OFFSET 0) r
+        ), dated AS (
+            SELECT c.board_id, array_agg(c.id) AS ids, array_agg(c.due_date) AS dates
+            FROM parents p, LATERAL (SELECT id, board_id, due_date FROM cards WHERE parent_id = p.id AND due_date <= current_date + 1 OFFSET 0) c
+            GROUP BY c.board_id
+        )
+        SELECT coalesce(sum(overdue.cards), 0) FROM dated, count_among(
+            ARRAY(SELECT id FROM columns WHERE board_id = dated.board_id AND kind IN ('todo', 'doing') AND deleted_at IS NULL),
+            ARRAY(SELECT id FROM unnest(ids, dates) AS card (id, due) WHERE due < (SELECT today_in(time_zone) FROM boards b WHERE b.id = dated.board_id))
+        ) overdue);
+END $$;

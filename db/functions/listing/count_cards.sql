@@ -15,7 +15,7 @@ BEGIN
         RETURN QUERY SELECT whole.column_id, whole.cards - others.cards
         FROM count_cards(_board_id, _user_id, _opposite) others JOIN column_counts whole ON whole.column_id = others.column_id;
     ELSIF _filter - 'field' = '{}' AND cardinality(_names) = 1 AND _filter ->> 'field' !~ ':(none|false)"' THEN
-        RETURN QUERY SELECT * FROM count_among(_board_id, cards_with_values(
+        RETURN QUERY SELECT * FROM count_among(open_column_ids(_board_id), cards_with_values(
             listed_field(ARRAY[_board_id], substr(_names[1], 7)::bigint),
             ARRAY(SELECT substr(item, strpos(item, ':') + 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item)));
     ELSE
@@ -27,6 +27,21 @@ BEGIN
                  WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
              ) matches ON matches.column_id = id', card_filter(_board_id, _user_id, _filter)
         ) USING open_column_ids(_board_id);
+    END IF;
+END $$;
+
+-- The same, but where counting would read the whole board for a letter or two, it may stop at _most. That is 0 for never.
+CREATE OR REPLACE FUNCTION count_cards_up_to(_board_id bigint, _user_id bigint, _filter jsonb, _most integer)
+RETURNS TABLE (column_id bigint, cards bigint, stopped boolean) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _condition text;
+BEGIN
+    IF _most > 0 AND letters_are_rare(ARRAY[_board_id], _filter ->> 'q') IS FALSE THEN
+        _condition := card_filter(_board_id, _user_id, _filter);
+        RETURN QUERY SELECT id, seen::bigint, seen = _most
+        FROM unnest(open_column_ids(_board_id)) AS id, cardinality(column_page_ids(_board_id, id, _condition, _most)) AS seen;
+    ELSE
+        RETURN QUERY SELECT *, false FROM count_cards(_board_id, _user_id, _filter);
     END IF;
 END $$;
 
@@ -48,13 +63,11 @@ BEGIN
     END;
 END $$;
 
--- How many of these cards each column in sight has.
-CREATE OR REPLACE FUNCTION count_among(_board_id bigint, _card_ids bigint[])
+-- How many of these cards each of the columns has.
+CREATE OR REPLACE FUNCTION count_among(_columns bigint[], _card_ids bigint[])
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _columns bigint[] := open_column_ids(_board_id);
 BEGIN
-    IF cardinality(_card_ids) * 10 < (SELECT sum(card_count) FROM counted_columns WHERE board_id = _board_id) THEN
+    IF cardinality(_card_ids) < greatest(100, (SELECT sum(card_count) / 10 FROM counted_columns WHERE id = ANY (_columns))) THEN
         RETURN QUERY SELECT id, count(m.column_id) FROM unnest(_columns) AS id
         LEFT JOIN (SELECT live.column_id FROM memberships live WHERE card_id = ANY (_card_ids) AND left_at IS NULL OFFSET 0) m ON m.column_id = id
         GROUP BY id;

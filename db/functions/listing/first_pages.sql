@@ -1,5 +1,6 @@
 -- The ids of the first cards of several columns, column by column. _matches says how many of each one's cards pass the filter.
 -- Those exact counts choose how to find the cards, since the planner's guess for a range or a word can be fifty times too low.
+-- A count of 0 stands for one that was not finished, and leaves the choice to the planner.
 CREATE OR REPLACE FUNCTION first_page_ids(
     _board_id bigint, _column_ids bigint[], _matches bigint[], _user_id bigint, _filter jsonb, _sort text, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -15,7 +16,7 @@ BEGIN
     -- Walking down a column until the page is full reads limit × cards ÷ matches of them. Where the matches are fewer, all are sorted.
     _sparse := ARRAY(
         SELECT column_id FROM unnest(_column_ids, _matches) AS asked (column_id, matches) JOIN column_counts USING (column_id)
-        WHERE matches < _limit::bigint * cards / matches);
+        WHERE matches < _limit::bigint * cards / nullif(matches, 0));
     IF _sparse <> '{}' THEN
         EXECUTE format(
             'SELECT ARRAY(
@@ -25,10 +26,19 @@ BEGIN
             )', _condition
         ) INTO _ids USING _sparse, _limit;
     END IF;
-    RETURN _ids || ARRAY(SELECT unnest(walk_column(_board_id, id, _condition, _limit)) FROM unnest(_column_ids) AS id WHERE id <> ALL (_sparse));
+    RETURN _ids || ARRAY(
+        SELECT unnest(CASE matches
+            WHEN 0 THEN column_page_ids(_board_id, id, _condition, _limit) ELSE walk_column(_board_id, id, _condition, _limit) END)
+        FROM unnest(_column_ids, _matches) AS asked (id, matches) WHERE id <> ALL (_sparse));
+END $$;
+
+CREATE OR REPLACE FUNCTION column_page_ids(_board_id bigint, _column_id bigint, _condition text, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN sorted_card_ids(_board_id, format('m.column_id = %s AND %s', _column_id, _condition), 'manual', NULL, NULL, _limit);
 END $$;
 
 CREATE OR REPLACE FUNCTION walk_column(_board_id bigint, _column_id bigint, _condition text, _limit integer)
 RETURNS bigint[] LANGUAGE sql STABLE SET enable_sort = off SET enable_hashjoin = off AS $$
-    SELECT sorted_card_ids(_board_id, format('m.column_id = %s AND %s', _column_id, _condition), 'manual', NULL, NULL, _limit)
+    SELECT column_page_ids(_board_id, _column_id, _condition, _limit)
 $$;

@@ -1,7 +1,7 @@
 -- The form in which text is searched and sorted: one letter case, no accents, and
 -- plain forms of ligatures and full-width letters. ICU does the case folding, so the
 -- result does not depend on the database's locale.
--- Cards, comments, notes and files store the result, and users and teams are indexed by it: a migration that changes this must refresh them.
+-- Cards, comments, notes, files and boards' profiles store the result, and users and teams are indexed by it: a migration that changes this must refresh them.
 CREATE OR REPLACE FUNCTION fold_text(_text text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
     IF octet_length(_text) = length(_text) THEN

@@ -62,6 +62,12 @@ BEGIN
     ), '', 0, _limit);
 END $$;
 
+CREATE OR REPLACE FUNCTION account_page_ids(_query text, _after_name text, _after_id bigint, _limit integer) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT user_ids_by_name(
+        CASE _query WHEN '' THEN 'true' ELSE format('fold_text(u.name || '' @'' || u.handle || '' '' || u.email) LIKE %L', like_pattern(fold_text(_query))) END,
+        _after_name, _after_id, _limit)
+$$;
+
 -- The user's own teams come first.
 CREATE OR REPLACE FUNCTION team_page_ids(_user_id bigint, _query text, _after_other boolean, _after_name text, _after_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$

@@ -12,25 +12,36 @@ BEGIN
             in_condition('t.id', nullif(_rare || named_card_ids(_board_ids, _query), '{}'))));
 END $$;
 
--- For words that are too short for trigrams, the cards whose indexed text holds them. Null where it is as quick to read the
--- boards' texts, as a sample shows: they are few, or many of them match and must be counted anyway.
+-- Whether few of the boards' texts hold words that are too short for trigrams, as a sample shows.
+-- Null for longer words, and where the boards have so few texts that it does not matter.
+CREATE OR REPLACE FUNCTION letters_are_rare(_board_ids bigint[], _query text)
+RETURNS boolean LANGUAGE plpgsql STABLE STRICT SET enable_seqscan = off AS $$
+DECLARE
+    _sample constant integer := 300;
+    _rare   boolean;
+BEGIN
+    IF letter_pairs_condition(_query) IS NOT NULL THEN
+        EXECUTE format(
+            'SELECT count(*) FILTER (WHERE %s) < $1 / 20
+             FROM (SELECT c.search_text FROM card_texts c WHERE c.indexed AND %s ORDER BY c.board_id LIMIT $1) c HAVING count(*) = $1',
+            has_words_condition('c.search_text', _query), in_condition('c.board_id', _board_ids)
+        ) INTO _rare USING _sample;
+    END IF;
+    RETURN _rare;
+END $$;
+
+-- For such rare words, the cards whose indexed text holds them. Otherwise null.
 CREATE OR REPLACE FUNCTION cards_with_rare_letters(_board_ids bigint[], _query text)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
-    _sample constant integer := 300;
-    _most   constant integer := 10000;
-    _pairs  text := letter_pairs_condition(_query);
-    _texts  text := 'FROM card_texts c WHERE c.indexed AND ' || in_condition('c.board_id', _board_ids);
-    _words  text := has_words_condition('c.search_text', _query);
-    _rare   boolean;
-    _ids    bigint[];
+    _most constant integer := 10000;
+    _ids  bigint[];
 BEGIN
-    IF _pairs IS NOT NULL THEN
-        EXECUTE format('SELECT count(*) = $1 AND count(*) FILTER (WHERE %s) < $1 / 20 FROM (SELECT c.search_text %s ORDER BY c.board_id LIMIT $1) c', _words, _texts)
-        INTO _rare USING _sample;
-    END IF;
-    IF _rare THEN
-        EXECUTE format('SELECT ARRAY(SELECT c.id %s AND %s AND %s LIMIT (SELECT $1))', _texts, _pairs, _words) INTO _ids USING _most;
+    IF letters_are_rare(_board_ids, _query) THEN
+        EXECUTE format(
+            'SELECT ARRAY(SELECT c.id FROM card_texts c WHERE c.indexed AND %s AND %s AND %s LIMIT (SELECT $1))',
+            in_condition('c.board_id', _board_ids), letter_pairs_condition(_query), has_words_condition('c.search_text', _query)
+        ) INTO _ids USING _most;
     END IF;
     RETURN CASE WHEN cardinality(_ids) < _most THEN _ids END;
 END $$;

@@ -96,3 +96,19 @@ test("a drag by touch scrolls down a long column and across the board", async ({
   await finger.release();
   await expect.poll(() => board.titles("Done")).toEqual(["Card 1"]);
 });
+
+test("a filter by two letters counts to 99, and a longer one counts all", async ({ owner, open }) => {
+  const board = await owner.createBoard({ Backlog: numbered(120), Done: ["Cake", "Pie"] });
+  const screen = await open(owner, `${board.path}?q=ca`);
+  const matches = screen.page.getByRole("search", { name: "Filters" }).getByRole("status");
+  await expect(screen.count("Backlog")).toHaveText("99+");
+  await expect(screen.count("Done")).toHaveText("1");
+
+  const body = { title: "Carrot" };
+  await unwrap(owner.api.POST("/api/v1/columns/{id}/cards", { ...byId(board.columnId("Done")), body }));
+  await expect(screen.count("Done")).toHaveText("2");
+  await expect(matches).toHaveText("99+ of 123 cards");
+
+  await screen.page.getByRole("search", { name: "Filters" }).locator("input").first().fill("car");
+  await expect(matches).toHaveText("121 of 123 cards");
+});

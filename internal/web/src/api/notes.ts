@@ -39,7 +39,7 @@ export async function deleteNote({ id, board_id }: NoteSummary): Promise<void> {
 
 /** Searches one board, since matches on the others could crowd its cards out of a search of them all. */
 export async function searchBoard(id: number, q: string, signal: AbortSignal): Promise<LocatedCard[]> {
-  const request = { params: { path: { id }, query: { q } }, signal };
+  const request = { params: { path: { id }, query: { q, count_up_to: 1 } }, signal };
   const { board, columns } = await unwrap(api.GET("/api/v1/boards/{id}/view", request));
   const found = board.columns.flatMap((column) =>
     (columns.find(({ id }) => id === column.id)?.cards ?? []).map((card) => locate(card, board, column)),

@@ -5607,11 +5607,11 @@ export interface components {
         };
         CardSetWithLanes: {
             cards: components["schemas"]["ListedCard"][];
-            /** @description By column id */
+            /** @description By column id. Each is at most count_up_to, if that was given. */
             counts: {
                 [key: string]: number;
             };
-            /** @description With lanes: every lane and column that has cards */
+            /** @description With lanes: every lane and column that has cards. These are always exact. */
             lane_counts: components["schemas"]["LaneCount"][];
             /** @description Null on the last page */
             next_cursor: string | null;
@@ -5919,7 +5919,7 @@ export interface components {
             cards: components["schemas"]["Card"][];
             /**
              * Format: int64
-             * @description All the cards that pass the filters, not only this page
+             * @description All the cards that pass the filters, not only this page. At most count_up_to, if that was given.
              * @example 3
              */
             count: number;
@@ -19093,6 +19093,8 @@ export interface operations {
                 not?: string[];
                 /** @description One swimlane */
                 lane?: string;
+                /** @description Count no further than this in a column, so that this number means “at least”. A q of one or two common letters is then quick on a large board. */
+                count_up_to?: number;
                 /** @description Only these cards, in order of id and in one page */
                 ids?: number[];
                 /** @description Also count by swimlane */
@@ -28630,6 +28632,8 @@ export interface operations {
                 lane?: string;
                 /** @description manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way. */
                 sort?: string;
+                /** @description Count no further than this in a column, so that this number means “at least”. A q of one or two common letters is then quick on a large board. */
+                count_up_to?: number;
             };
             header?: never;
             path: {

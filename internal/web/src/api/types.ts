@@ -79,7 +79,7 @@ export type ColumnKind = Column["kind"];
 /** The filters and the sort that a board is looked at through. With `lanes`, its cards are also counted by swimlane. */
 export type ViewSpec = Omit<
   NonNullable<paths["/api/v1/boards/{id}/cards"]["get"]["parameters"]["query"]>,
-  "ids" | "limit" | "cursor" | "descriptions"
+  "ids" | "limit" | "cursor" | "descriptions" | "count_up_to"
 >;
 export type Filters = Omit<ViewSpec, "sort" | "lane" | "lanes">;
 export type LaneKind = NonNullable<ViewSpec["lanes"]>;

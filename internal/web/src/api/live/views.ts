@@ -8,6 +8,7 @@ import { filtersOf } from "@/api/filter";
 import { unwrap } from "@/api/problem";
 import { keys, queryClient } from "@/api/query-client";
 import type { CardPage, ViewSpec } from "@/api/types";
+import { countLimitOf, heldCount } from "./count-limit";
 
 /** The most cards that the server gives in one page, or looks up by id in one request. */
 export const mostCardsPerRequest = 200;
@@ -71,14 +72,18 @@ export async function lookUp(views: View[], ids: number[], then = (folded: View)
   await Promise.all(answers);
 }
 
-export function readCards(id: number, spec: ViewSpec, ids: number[], signal?: AbortSignal) {
-  const query = { ...filtersOf(spec), lanes: laneKindOf(spec), ...(ids.length > 0 ? { ids } : { limit: 0 }) };
-  return unwrap(api.GET("/api/v1/boards/{id}/cards", { params: { path: { id }, query }, signal }));
+export async function readCards(id: number, spec: ViewSpec, ids: number[], signal?: AbortSignal) {
+  const which = ids.length > 0 ? { ids } : { limit: 0 };
+  const query = { ...filtersOf(spec), lanes: laneKindOf(spec), count_up_to: countLimitOf(spec), ...which };
+  const read = await unwrap(api.GET("/api/v1/boards/{id}/cards", { params: { path: { id }, query }, signal }));
+  for (const [columnId, count] of Object.entries(read.counts)) read.counts[columnId] = heldCount(count, spec);
+  return read;
 }
 
 async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promise<View> {
-  const { lanes, ...query } = spec;
+  const { lanes, ...query } = { ...spec, count_up_to: countLimitOf(spec) };
   const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query }, signal }));
+  for (const column of snapshot.columns) column.count = heldCount(column.count, spec);
   let view = viewOf(withUnchangedParts(snapshot, latestView(id)), spec);
   // Read second, so that the counts are no older than the revision that the view goes on from.
   if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));

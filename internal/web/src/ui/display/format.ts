@@ -3,7 +3,8 @@ const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const times = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-export const formatCount = (count: number) => numbers.format(count);
+/** Infinity stands for a count that was stopped at 100. */
+export const formatCount = (count: number) => (count === Number.POSITIVE_INFINITY ? "99+" : numbers.format(count));
 
 /** "1 card", "1,200 cards". */
 export const counted = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -25,8 +25,8 @@ export function ArchiveAllDialog({ column, spec, count, total, onClose }: Props)
       >
         {hasFilters(spec) && (
           <p>
-            Only the cards that match your filters are archived. The column keeps {counted(total - count, "card")} that
-            they hide.
+            Only the cards that match your filters are archived. The column keeps{" "}
+            {Number.isFinite(count) ? counted(total - count, "card") : "those"} that they hide.
           </p>
         )}
         <p>They go to the board’s archive, for everyone. You can undo this.</p>

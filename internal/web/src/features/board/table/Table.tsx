@@ -82,7 +82,7 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
           // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a table is the usual element for a grid.
           role="grid"
           aria-label="Cards"
-          aria-rowcount={Math.max(total, cards.length) + 1}
+          aria-rowcount={Number.isFinite(total) ? Math.max(total, cards.length) + 1 : -1}
           aria-multiselectable={editable}
           aria-readonly={!editable}
           style={style}
