@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// measureEdits gives the rates of the everyday writes other than moves, on one board.
+// measureEdits gives the rates of the other everyday writes, on one board.
 func measureEdits(ctx context.Context, env *environment) ([]measure, error) {
 	period := env.ratePeriod()
 	pgbench, _, err := env.pgbench(ctx, moveClients, period)
@@ -20,10 +20,19 @@ func measureEdits(ctx context.Context, env *environment) ([]measure, error) {
 		return nil, err
 	}
 	return env.compareWithPgbench(pgbench,
+		trial{"moves with no anchor", repeat(group, period, (*mover).moveToEnd), target{}},
 		trial{"changes of a due date", repeat(group, period, (*mover).changeDueDate), atLeast(0.40)},
 		trial{"comments", repeat(group, period, (*mover).comment), atLeast(0.30)},
 		trial{"creates", repeat(group, period, (*mover).create), atLeast(0.30)},
 	)
+}
+
+// moveToEnd is the move that scripts make, in which many cards meet at one place.
+func (m *mover) moveToEnd() error {
+	own, moved := m.pickCard()
+	moved.ColumnID = own.columns[m.random.IntN(len(own.columns))]
+	_, err := m.client.move(moved.ID, moved.ColumnID, 0)
+	return err
 }
 
 func (m *mover) changeDueDate() error {
