@@ -12,15 +12,20 @@ test("a note is written, linked, archived and deleted, live on a viewer's screen
   await expect(theirs.page.getByText("No notes yet")).toBeVisible();
   await expect(theirs.button("New note")).toHaveCount(0);
 
+  await ours.page.context().grantPermissions(["clipboard-write"]);
+  await ours.page.evaluate(() => navigator.clipboard.writeText("[words](https://example.com)"));
   await ours.button("New note").click();
   await ours.field("Title").fill("Minutes");
   const release = await ours.hold(/NotePage.*\.js$/);
   await ours.button("Create note").click();
-  await ours.page.keyboard.type("Early words");
+  await ours.page.keyboard.type("Early ");
+  await ours.page.keyboard.press("ControlOrMeta+v");
+  await ours.page.keyboard.type("!");
   release();
   await theirs.page.getByRole("link", { name: "Minutes" }).click();
   await expect(ours.field("Note")).toBeFocused();
-  await expect(ours.field("Note")).toHaveText("Early words");
+  await expect(ours.field("Note")).toHaveText("Early words!");
+  await expect(ours.field("Note").getByRole("link")).toHaveText("words");
   await ours.page.keyboard.type("\n[ ] Agree");
   await ours.button("Save").click();
   await expect(ours.button("Edit note")).toBeVisible();
