@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/time/rate"
 
 	"example.com/laneway/internal/jsoncheck"
@@ -42,14 +41,24 @@ type Options struct {
 type API struct {
 	Options
 
-	huma     huma.API
-	mux      *http.ServeMux
-	userRate *limit.Rate
-	fileRate *limit.Rate // apart and higher, so that a screen full of images cannot get a move refused
-	warnings rate.Sometimes
+	mux        *http.ServeMux
+	schemas    huma.Registry    // the document's
+	operations []func(huma.API) // each adds itself to the document
+	userRate   *limit.Rate
+	fileRate   *limit.Rate // apart and higher, so that a screen full of images cannot get a move refused
+	warnings   rate.Sometimes
 }
 
 func New(options Options) *API {
+	a := &API{Options: options, mux: http.NewServeMux(), schemas: humaConfig().Components.Schemas, warnings: rate.Sometimes{Interval: time.Second}}
+	if options.Rate > 0 {
+		a.userRate = limit.NewRate(options.Rate, max(1, int(2*options.Rate)))
+		a.fileRate = limit.NewRate(5*options.Rate, max(1, int(10*options.Rate)))
+	}
+	return a
+}
+
+func humaConfig() huma.Config {
 	config := huma.DefaultConfig("Laneway", "1")
 	config.Info.Description = "Boards, columns and cards. Send an API token, or one from `POST /api/v1/auth/login`, " +
 		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
@@ -65,14 +74,7 @@ func New(options Options) *API {
 	config.RejectUnknownQueryParameters = true
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalUTF8}
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
-
-	a := &API{Options: options, mux: http.NewServeMux(), warnings: rate.Sometimes{Interval: time.Second}}
-	a.huma = humago.New(a.mux, config)
-	if options.Rate > 0 {
-		a.userRate = limit.NewRate(options.Rate, max(1, int(2*options.Rate)))
-		a.fileRate = limit.NewRate(5*options.Rate, max(1, int(10*options.Rate)))
-	}
-	return a
+	return config
 }
 
 // unmarshalUTF8 refuses bytes that are not text, where encoding/json would quietly replace it.

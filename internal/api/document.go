@@ -3,19 +3,26 @@ package api
 import (
 	"bytes"
 	"encoding/json"
+	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
 
-// Document describes the operations, for a server reached at serverURL.
+// Document describes the operations, for a server reached at serverURL. Call it only once.
 func (a *API) Document(serverURL string) ([]byte, error) {
-	document := *a.huma.OpenAPI()
-	addExamples(&document)
+	config := humaConfig()
+	config.Components.Schemas = a.schemas
+	whole := humago.New(http.NewServeMux(), config)
+	for _, add := range a.operations {
+		add(whole)
+	}
+	document := whole.OpenAPI()
+	addExamples(document)
 	document.Servers = []*huma.Server{{URL: serverURL}}
 
-	// The schemas also validate requests, so only a copy may be changed.
 	var copied any
-	decoder := json.NewDecoder(bytes.NewReader(JSON(&document)))
+	decoder := json.NewDecoder(bytes.NewReader(JSON(document)))
 	decoder.UseNumber()
 	if err := decoder.Decode(&copied); err != nil {
 		return nil, err

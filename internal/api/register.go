@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -50,11 +51,41 @@ type Doc struct {
 
 // Register adds an operation. The route is a method and a path below Prefix, as in "GET /cards/{id}".
 func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
+	run := func(ctx context.Context, in *I) (*O, error) {
+		if !doc.Streams {
+			ctx = WithKey(ctx, in)
+		}
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, a.ProblemFor(ctx, doc.ID, err)
+		}
+		return out, nil
+	}
+	a.add(route, doc, func(to huma.API, op huma.Operation) { huma.Register(to, op, run) })
+}
+
+// add is apart from Register, which is compiled again for each operation.
+func (a *API) add(route string, doc Doc, register func(huma.API, huma.Operation)) {
+	op := a.operationFor(route, doc)
+	a.serveLazily(op.Method+" "+op.Path, func(alone huma.API) { register(alone, op) })
+	a.operations = append(a.operations, func(document huma.API) {
+		described := op
+		described.Responses = doc.Responses
+		register(document, described)
+		if doc.RequestBody != nil {
+			// Set afterwards, or huma would add to it.
+			item := document.OpenAPI().Paths[op.Path]
+			map[string]*huma.Operation{http.MethodPost: item.Post, http.MethodPut: item.Put}[op.Method].RequestBody = doc.RequestBody
+		}
+	})
+}
+
+func (a *API) operationFor(route string, doc Doc) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
 	op := huma.Operation{
 		Method: method, Path: Prefix + path,
 		OperationID: doc.ID, Tags: []string{doc.Tag}, Summary: doc.Summary, Description: doc.Description,
-		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
+		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes,
 		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
 		Errors:          append(slices.Clone(doc.Errors), http.StatusTooManyRequests, http.StatusServiceUnavailable),
 		Metadata:        map[string]any{FileCookie: doc.ServesFile, setsUpSecondFactor: doc.SetsUpSecondFactor},
@@ -90,25 +121,26 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 			op.Errors = append(op.Errors, http.StatusConflict)
 		}
 	}
+	op.Errors = slices.Clip(op.Errors) // huma appends to it, once for the handler and once for the document
+	return op
+}
 
-	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
-		if !doc.Streams {
-			ctx = WithKey(ctx, in)
-		}
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, a.ProblemFor(ctx, doc.ID, err)
-		}
-		return out, nil
+// serveLazily prepares an operation at its first request, since building the schemas of all would be most of
+// a server's start. Each has schemas of its own, so none change while a request is checked against them.
+func (a *API) serveLazily(pattern string, register func(huma.API)) {
+	handler := sync.OnceValue(func() http.Handler {
+		var route oneRoute
+		register(humago.New(&route, humaConfig()))
+		return route.HandlerFunc
 	})
-	if doc.RequestBody != nil {
-		// Added afterwards, or huma would read the whole body into memory.
-		item := a.huma.OpenAPI().Paths[op.Path]
-		listed := map[string]**huma.Operation{http.MethodPost: &item.Post, http.MethodPut: &item.Put}[method]
-		documented := **listed
-		documented.RequestBody = doc.RequestBody
-		*listed = &documented
-	}
+	a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { handler().ServeHTTP(w, r) })
+}
+
+// oneRoute takes the place of a mux, to get the handler that huma makes.
+type oneRoute struct{ http.HandlerFunc }
+
+func (o *oneRoute) HandleFunc(_ string, handler func(http.ResponseWriter, *http.Request)) {
+	o.HandlerFunc = handler
 }
 
 // begin tells the trace and admission which operation the request turned out to be.
@@ -161,5 +193,5 @@ func takesList(op *huma.Operation, name string) bool {
 
 // SchemaOf describes T in the OpenAPI document, for a Doc's Responses.
 func SchemaOf[T any](a *API) *huma.Schema {
-	return a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+	return a.schemas.Schema(reflect.TypeFor[T](), true, "")
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -28,6 +29,14 @@ type Options struct {
 
 // Handler keeps no sessions, so any instance can answer any request. It must stand behind a check of the caller and the origin.
 func Handler(options Options) http.Handler {
+	server := sync.OnceValue(func() *sdk.Server { return newServer(options) }) // many instances never meet an agent
+	return checkBody(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server() }, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: api.MaxTextBody,
+		DisableLocalhostProtection: true, // it would refuse whatever comes through a proxy on this host
+	}))
+}
+
+func newServer(options Options) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "laneway", Title: "Laneway", Version: "1"}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}, // the list never changes, so nobody need listen
@@ -43,11 +52,7 @@ func Handler(options Options) http.Handler {
 	tools.addLink()
 	tools.addActivity()
 	tools.addFlow()
-
-	return checkBody(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: api.MaxTextBody,
-		DisableLocalhostProtection: true, // it would refuse whatever comes through a proxy on this host
-	}))
+	return server
 }
 
 // checkBody refuses text that decoding would change, as the API does. It also refuses JSON-RPC's batches, which MCP has
