@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
@@ -58,6 +59,34 @@ type Step = typeof anyStep extends fc.Arbitrary<infer Value> ? Value : never;
 
 const cards = fc.array(anyCard, { minLength: 12, maxLength: 24 });
 const steps = fc.array(anyStep, { maxLength: 30, size: "max" });
+
+const anyRun = fc.tuple(cards, steps, fc.infiniteStream(fc.nat()));
+const settings = { seed: 20260101, numRuns: 200 };
+const runs = fc.sample(anyRun, settings).map((run) => freeze(run));
+
+/** So that no test can change what the next is given. */
+function freeze<Value>(value: Value): Value {
+  if (value instanceof Object && !(value instanceof fc.Stream)) Object.values(Object.freeze(value)).forEach(freeze);
+  return value;
+}
+
+/** Making runs takes longer than checking them, so all tests share one set. It is made again only to shrink a failure. */
+function forAllRuns(check: (cards: Card[], steps: Step[], choices: Iterator<number>) => void) {
+  try {
+    for (const [cards, steps, choices] of runs) check(cards, steps, fc.cloneIfNeeded(choices));
+  } catch (error) {
+    fc.assert(
+      fc.property(anyRun, (run) => check(...run)),
+      settings,
+    );
+    throw error;
+  }
+}
+
+/** Leaves the slow matcher to values that are not plainly the same. */
+function expectEqual(actual: unknown, expected: unknown) {
+  if (!isDeepStrictEqual(actual, expected)) expect(actual).toEqual(expected);
+}
 
 interface Reads {
   view(): View;
@@ -210,39 +239,38 @@ const specs = [
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
 test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %j", (spec) => {
-  const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
+  forAllRuns((cards, steps, choices) => {
     const server = new FakeBoard(cards, spec, 2);
     const world = new Simulation(server);
     world.play(steps, choices);
 
     expect(world.view.rev).toBe(server.rev);
     const fresh = new Simulation(server).view;
-    expect(world.view.counts.byColumn).toEqual(fresh.counts.byColumn);
-    expect(world.view.counts.byLane).toEqual(fresh.counts.byLane);
-    if (isFiltered(spec)) expect(world.view.totals).toEqual(fresh.totals);
+    expectEqual(world.view.counts.byColumn, fresh.counts.byColumn);
+    expectEqual(world.view.counts.byLane, fresh.counts.byLane);
+    if (isFiltered(spec)) expectEqual(world.view.totals, fresh.totals);
 
     // As one list, it has no gaps however far it is read, and reading on reaches every card.
     const inColumns = columnIds.flatMap((id) => server.column(id));
     const whole = withoutRev((spec.sort ?? "manual") === "manual" ? inColumns : inColumns.sort(orderOf(world.view)));
     const reader = Object.assign(new Simulation(server), { view: world.view });
     for (let flat = flatten(reader.view); flat.more; flat = flatten(reader.view)) {
-      expect(withoutRev(flat.cards)).toEqual(whole.slice(0, flat.cards.length));
+      expectEqual(withoutRev(flat.cards), whole.slice(0, flat.cards.length));
       reader.page(flat.more.after.column_id);
       reader.deliver(0);
     }
-    expect(withoutRev(flatten(reader.view).cards)).toEqual(whole);
+    expectEqual(withoutRev(flatten(reader.view).cards), whole);
 
     for (const id of columnIds) {
       const loaded = withoutRev(world.view.lists.get(id)?.cards);
-      expect(loaded).toEqual(withoutRev(server.column(id)).slice(0, loaded.length));
+      expectEqual(loaded, withoutRev(server.column(id)).slice(0, loaded.length));
       while (world.view.lists.get(id)?.more) {
         world.page(id);
         world.deliver(0);
       }
-      expect(withoutRev(world.view.lists.get(id)?.cards)).toEqual(withoutRev(server.column(id)));
+      expectEqual(withoutRev(world.view.lists.get(id)?.cards), withoutRev(server.column(id)));
     }
   });
-  fc.assert(converges, { seed: 20260101, numRuns: 200 });
 });
 
 const range = { from: today, to: "2026-03-13" };
@@ -285,7 +313,7 @@ const datedCases = (["calendar", "timeline"] as const).flatMap((name) =>
 test.each(datedCases)("the %s's lists fold to a fresh fetch too: %j", (name, spec) => {
   const { arrangement, lists, order } = datedLayouts[name];
 
-  const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
+  forAllRuns((cards, steps, choices) => {
     const server = new FakeBoard(cards, spec, 2);
     const whole = (listId: number) =>
       columnIds
@@ -306,14 +334,13 @@ test.each(datedCases)("the %s's lists fold to a fresh fetch too: %j", (name, spe
     for (const { id } of lists) {
       const shown = () => shownLists(world.view, arrangement, []).get(id);
       for (;;) {
-        expect(withoutRev(shown()?.cards)).toEqual(withoutRev(whole(id)).slice(0, shown()?.cards.length));
+        expectEqual(withoutRev(shown()?.cards), withoutRev(whole(id)).slice(0, shown()?.cards.length));
         if (name === "calendar") expect(shown()?.count).toBe(whole(id).length);
         if (!world.view.lists.get(id)?.more) break;
         world.page(id);
         world.deliver(0);
       }
-      expect(withoutRev(shown()?.cards)).toEqual(withoutRev(whole(id)));
+      expectEqual(withoutRev(shown()?.cards), withoutRev(whole(id)));
     }
   });
-  fc.assert(converges, { seed: 20260101, numRuns: 200 });
 });
