@@ -13,6 +13,14 @@ function findChromium(): string {
   return found;
 }
 
+const cheapScripts = [
+  // A page is gone before optimizing its code would pay.
+  "--no-maglev --no-turbofan --no-flush-bytecode",
+  // Garbage is collected seldom, and all at once.
+  "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=768",
+  "--no-memory-reducer --no-incremental-marking --single-threaded-gc",
+];
+
 /** Less work for the same pages. */
 const cheapChromium = [
   "--disable-gpu",
@@ -21,8 +29,7 @@ const cheapChromium = [
   // A context's pages share one process, and so what it has compiled.
   "--process-per-site",
   "--renderer-process-limit=1",
-  // A page is gone before optimizing its code would pay.
-  "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=16 --single-threaded-gc",
+  `--js-flags=${cheapScripts.join(" ")}`,
 ];
 
 export default defineConfig({
@@ -37,7 +44,8 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     locale: "en-US",
     reducedMotion: "reduce",
-    actionTimeout: 15_000,
+    // An action after a reload waits for the whole app to load.
+    actionTimeout: 60_000,
     screenshot: "only-on-failure",
     launchOptions: { executablePath: findChromium(), args: cheapChromium },
   },

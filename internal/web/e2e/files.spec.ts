@@ -107,6 +107,7 @@ test("a pasted image is seen live, viewed, made the cover, renamed and removed",
     await theirs.button("Crash.png").first().tap();
     await expect(theirs.page).toHaveURL(/file=/);
     await ours.choose("Actions for Crash.png", "Remove");
+    await ours.button("Undo").hover(); // which keeps its toast from leaving
     await expect(theirs.page).not.toHaveURL(/file=/);
     await expect(theirs.page.locator(".markdown")).toContainText(".png · not available");
     await expect(theirs.card("Alpha").locator("img")).toBeHidden();

@@ -14,7 +14,7 @@ export async function freshContext(browser: Browser, options: BrowserContextOpti
 }
 
 /**
- * Contexts that outlast a test, for one server. Starting a process, and fetching and compiling the app,
+ * Contexts that outlast a test, for one server and one kind of device. Starting a process, and fetching and compiling the app,
  * costs more than most tests do. Each test still gets new pages, and no cookies, storage or permissions.
  */
 export class WarmContexts {
@@ -23,10 +23,11 @@ export class WarmContexts {
   constructor(
     private readonly browser: Browser,
     private readonly url: string,
+    private readonly device: BrowserContextOptions = {},
   ) {}
 
   async borrow(permissions: string[] = []): Promise<Loan> {
-    const warm = this.idle.pop() ?? (await WarmContext.open(this.browser, this.url));
+    const warm = this.idle.pop() ?? (await WarmContext.open(this.browser, this.url, this.device));
     const { context, keeper, faults } = warm;
     await Promise.all([
       keeper.evaluate(() => localStorage.clear()),
@@ -53,8 +54,8 @@ class WarmContext {
   reusable = true;
   readonly faults: string[];
 
-  static async open(browser: Browser, url: string) {
-    const context = await browser.newContext();
+  static async open(browser: Browser, url: string, device: BrowserContextOptions) {
+    const context = await browser.newContext(device);
     const keeper = await context.newPage();
     await keeper.goto(`${url}/healthz`);
     return new WarmContext(context, keeper, url);

@@ -52,11 +52,11 @@ export async function onDisk(name: string, content: Buffer | string): Promise<st
 export async function pasteImage({ page }: Screen, image: Buffer, texts: Record<string, string> = {}) {
   await page.context().grantPermissions(["clipboard-write", "clipboard-read"]);
   await page.evaluate(
-    ({ bytes, texts }) => {
-      const png = new Blob([new Uint8Array(bytes)], { type: "image/png" });
+    ({ base64, texts }) => {
+      const png = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], { type: "image/png" });
       return navigator.clipboard.write([new ClipboardItem({ ...texts, "image/png": png })]);
     },
-    { bytes: [...image], texts },
+    { base64: image.toString("base64"), texts },
   );
   await page.keyboard.press("ControlOrMeta+v");
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type BrowserContextOptions, test as base, expect } from "@playwright/test";
 import { unwrap } from "@/api/problem";
 import { Account } from "./account";
@@ -11,7 +12,7 @@ export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 interface OpenOptions extends BrowserContextOptions {
   server?: Server;
-  /** Starts with an empty cache. Any option but `server` and `permissions` does that too, which is slower. */
+  /** Starts with an empty cache. So does any option but `server`, `permissions`, `colorScheme` and `phone`'s, which is slower. */
   cold?: true;
   /** Runs before the first request, to set up routes. */
   prepare?(screen: Screen): Promise<unknown>;
@@ -32,7 +33,7 @@ interface TestFixtures {
 interface WorkerFixtures {
   site: Site;
   admin: Account;
-  warmContexts: Map<Server, WarmContexts>;
+  warmContexts: { server: Server; device: BrowserContextOptions; contexts: WarmContexts }[];
 }
 
 async function provideSite(use: (site: Site) => Promise<void>) {
@@ -56,9 +57,11 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 
   warmContexts: [
     async ({ browser, site: { first, second } }, use) => {
-      const byServer = new Map([first, second].map((server) => [server, new WarmContexts(browser, server.url)]));
-      await use(byServer);
-      for (const contexts of byServer.values()) await contexts.close();
+      const kinds = [first, second].flatMap((server) =>
+        [{}, phone].map((device) => ({ server, device, contexts: new WarmContexts(browser, server.url, device) })),
+      );
+      await use(kinds);
+      for (const { contexts } of kinds) await contexts.close();
     },
     { scope: "worker" },
   ],
@@ -85,14 +88,17 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     const loans: Loan[] = [];
 
     await use(async (who, path, { server = site.first, prepare, cold, ...options } = {}) => {
-      const usual = !cold && !prepare && Object.keys(options).every((name) => name === "permissions");
-      const warm = usual ? warmContexts.get(server) : undefined;
-      const loan = await (warm?.borrow(options.permissions) ?? freshContext(browser, options));
+      const { permissions, colorScheme, ...device } = options;
+      const warm = warmContexts.find((kind) => kind.server === server && isDeepStrictEqual(kind.device, device));
+      const loan = await (warm && !cold && !prepare
+        ? warm.contexts.borrow(permissions)
+        : freshContext(browser, options));
       loans.push(loan);
       const { context } = loan;
       if (who) await context.addCookies([{ ...who.cookie, url: `${server.url}/api/v1/auth/`, httpOnly: true }]);
 
       const screen = new Screen(await context.newPage());
+      if (colorScheme) await screen.page.emulateMedia({ colorScheme });
       await prepare?.(screen);
       await screen.page.goto(server.url + path);
       if (who && !prepare && path.startsWith("/boards/")) {

@@ -97,13 +97,19 @@ export class Screen {
     return { moveTo: (point: Point) => send("touchMove", point), release: () => send("touchEnd") };
   }
 
-  /** Holds back the next request to a matching URL. Resolves to what lets it go on. */
+  /** Holds back the next request to a matching URL, and the app's repeats of it. Resolves to what lets it go on. */
   async hold(url: string | RegExp): Promise<() => void> {
     let release = () => {};
     const released = new Promise<void>((resolve) => {
       release = resolve;
     });
-    await this.page.route(url, (route) => released.then(() => route.continue()), { times: 1 });
+    let first: Request | undefined;
+    const keyOf = (request: Request) => request.headers()["idempotency-key"];
+    await this.page.route(url, (route, request) => {
+      first ??= request;
+      const held = request === first || (keyOf(first) !== undefined && keyOf(request) === keyOf(first));
+      return held ? released.then(() => route.continue()) : route.fallback();
+    });
     return release;
   }
 
