@@ -76,7 +76,7 @@ func TestSessionsEndAtOnceOnEveryInstance(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
 	other := app.Sibling()
-	db, err := postgres.Open(t.Context(), app.DatabaseURL)
+	db, err := postgres.OpenLazily(t.Context(), app.DatabaseURL)
 	testkit.Check(t, err)
 	defer db.Close()
 

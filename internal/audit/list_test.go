@@ -63,6 +63,7 @@ func TestEntriesAreKeptForTwoYears(t *testing.T) {
 	app.User("Recent")
 	app.SQL.Exec("UPDATE audit_log SET at = at - interval '2 years' + CASE user_name WHEN 'Old' THEN '-1 day' ELSE interval '1 day' END")
 
+	app.Stop() // so that the next instance leads, and starts the periodic jobs
 	app.Sibling()
 	testkit.Eventually(t, "only the recent entry is left", func() bool {
 		return testkit.Value[string](app.SQL, "SELECT coalesce(string_agg(user_name, ' '), '') FROM audit_log") == "Recent"

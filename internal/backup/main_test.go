@@ -110,7 +110,7 @@ func as(t *testing.T, databaseURL, role, password string) string {
 // addAnalyst returns the login's password.
 func addAnalyst(t *testing.T, url, login, email string) string {
 	t.Helper()
-	db, err := postgres.Open(t.Context(), url)
+	db, err := postgres.OpenLazily(t.Context(), url)
 	testkit.Check(t, err)
 	defer db.Close()
 	password, _, err := flow.AddAnalyst(t.Context(), db, login, email)

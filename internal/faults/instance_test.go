@@ -2,12 +2,16 @@ package faults
 
 import (
 	"bufio"
+	"fmt"
+	"log"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -26,14 +30,26 @@ type instance struct {
 	kill    func()       // returns once the process is gone
 }
 
-func build(t *testing.T) string {
-	program := filepath.Join(t.TempDir(), "laneway")
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "example.com/laneway/cmd/laneway").CombinedOutput()
-	if err != nil {
-		t.Fatalf("build the server: %v\n%s", err, output)
+var programFolder string
+
+func TestMain(m *testing.M) {
+	var err error
+	if programFolder, err = os.MkdirTemp("", "laneway-program-"); err != nil {
+		log.Fatal(err)
 	}
-	return program
+	defer os.RemoveAll(programFolder)
+	m.Run()
 }
+
+// build makes one server for all the tests.
+var build = sync.OnceValues(func() (string, error) {
+	program := filepath.Join(programFolder, "laneway")
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", program, "example.com/laneway/cmd/laneway").CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("build the server: %w\n%s", err, output)
+	}
+	return program, nil
+})
 
 func (r *run) newInstance(program, name string) *instance {
 	i := &instance{name: name, run: r, program: program, back: newProxy(r.t, r.db.dial)}

@@ -59,7 +59,8 @@ func start(t *testing.T, seed uint64) *run {
 		http: &http.Client{Transport: &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 16}},
 	}
 	r.furnish()
-	program := build(t)
+	program, err := build()
+	testkit.Check(t, err)
 	for n := range instanceCount {
 		r.instances = append(r.instances, r.newInstance(program, fmt.Sprint("instance-", n+1)))
 	}

@@ -18,7 +18,7 @@ import (
 
 func openDB(t *testing.T, url string) *postgres.DB {
 	t.Helper()
-	db, err := postgres.Open(t.Context(), url)
+	db, err := postgres.OpenLazily(t.Context(), url)
 	testkit.Check(t, err)
 	t.Cleanup(db.Close)
 	return db

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"log/slog"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -40,7 +41,8 @@ func (f Follower[Work]) Run(ctx context.Context, log *slog.Logger) {
 	var inHand sync.Map
 	var turns errgroup.Group
 	turns.SetLimit(f.AtOnce)
-	for rest := lookEvery; ; {
+	// Followers that looked in step would each take a connection.
+	for rest := lookEvery + rand.N(lookEvery); ; {
 		select {
 		case <-ctx.Done():
 			_ = turns.Wait() // each reports its own error
@@ -59,6 +61,7 @@ func (f Follower[Work]) Run(ctx context.Context, log *slog.Logger) {
 				})
 			}
 		}
+		rest = lookEvery
 		if f.Rest != nil {
 			rest = f.Rest(time.Since(began))
 		}

@@ -27,6 +27,8 @@ const (
 type Options struct {
 	// PollInterval is how often an instance looks for jobs. The default is a second.
 	PollInterval time.Duration
+	// NothingOverdue lets each periodic job wait one interval before its first run.
+	NothingOverdue bool
 }
 
 // Runner is an instance's share of the work. Features call Handle and Every before it runs.
@@ -35,6 +37,7 @@ type Runner struct {
 	workers  *river.Workers
 	db       *postgres.DB
 	failures *failureLog
+	options  Options
 }
 
 func New(db *postgres.DB, log *slog.Logger, options Options) (*Runner, error) {
@@ -61,7 +64,7 @@ func New(db *postgres.DB, log *slog.Logger, options Options) (*Runner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare background work: %w", err)
 	}
-	runner := &Runner{client: client, workers: workers, db: db, failures: failures}
+	runner := &Runner{client: client, workers: workers, db: db, failures: failures, options: options}
 	runner.scheduleReindex()
 	return runner, nil
 }
@@ -80,7 +83,7 @@ func (r *Runner) Every(interval time.Duration, args river.JobArgs) {
 	r.client.PeriodicJobs().Add(river.NewPeriodicJob(
 		river.PeriodicInterval(interval),
 		func() (river.JobArgs, *river.InsertOpts) { return args, &river.InsertOpts{MaxAttempts: 1} },
-		&river.PeriodicJobOpts{RunOnStart: true},
+		&river.PeriodicJobOpts{RunOnStart: !r.options.NothingOverdue},
 	))
 }
 

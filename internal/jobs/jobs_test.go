@@ -21,7 +21,7 @@ func newRunner(t *testing.T, work func(context.Context, greeting) error) (*jobs.
 	t.Helper()
 	t.Parallel()
 	url := testkit.Database(t)
-	db, err := postgres.Open(t.Context(), url)
+	db, err := postgres.OpenLazily(t.Context(), url)
 	testkit.Check(t, err)
 	t.Cleanup(db.Close)
 	runner, err := jobs.New(db, slog.New(slog.NewTextHandler(t.Output(), nil)), jobs.Options{PollInterval: 10 * time.Millisecond})

@@ -21,7 +21,7 @@ type office struct {
 	smtp *testkit.MailServer
 }
 
-func quickJobs(config *server.Config) { config.Jobs.PollInterval = 20 * time.Millisecond }
+func quickJobs(config *server.Config) { config.Jobs.PollInterval = 50 * time.Millisecond }
 
 func startOffice(t *testing.T, options ...testkit.Option) office {
 	t.Helper()

@@ -11,8 +11,10 @@ import (
 
 // openDatabase migrates the database, connects, and mends what a move to another server can leave wrong.
 func openDatabase(ctx context.Context, config Config) (*postgres.DB, error) {
-	if _, err := (postgres.Migrator{Files: db.Migrations, Log: config.Log}).Run(ctx, config.DatabaseURL); err != nil {
-		return nil, err
+	if !config.NewDatabase {
+		if _, err := (postgres.Migrator{Files: db.Migrations, Log: config.Log}).Run(ctx, config.DatabaseURL); err != nil {
+			return nil, err
+		}
 	}
 	open := postgres.Open
 	if config.LazyPools {

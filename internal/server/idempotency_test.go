@@ -18,6 +18,10 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 	app := testkit.Start(t, fakegithub.Start(t).Configure, testkit.StartMailServer(t, testkit.NoTLS).Configure)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
 
+	traces := func() string {
+		return fingerprint(app) + testkit.Value[string](app.SQL, "SELECT ' ' || max(id) FROM audit_log")
+	}
+
 	w := newWorld(app, maker, caller.ID, owner)
 	for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
 		rule := accessByOperation[id]
@@ -28,13 +32,14 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 		send := func() testkit.Reply {
 			return caller.With("Idempotency-Key", key).Do(w.fill(rule.request), []byte(w.fill(rule.body)))
 		}
-		// A world is slow to make, so a used one will do if the write still succeeds there and changes a board.
+		// A world is slow to make, so a used one will do if the write still succeeds there and,
+		// where it is to be repeated, changes a board or the audit log.
 		var first testkit.Reply
-		untouched := fingerprint(app)
-		if rule.needs >= viewer && rule.needs <= owner && beforeOperation[id] == nil {
+		untouched := traces()
+		if beforeOperation[id] == nil {
 			first = send()
 		}
-		if first.Status/100 != 2 || fingerprint(app) == untouched {
+		if first.Status/100 != 2 || traces() == untouched && !slices.Contains(keyless, id) {
 			w, key = newWorld(app, maker, caller.ID, owner).readyFor(id), id+"Anew"
 			first = send().OK()
 		}

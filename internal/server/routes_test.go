@@ -65,6 +65,7 @@ func TestExpiredRowsAreDeleted(t *testing.T) {
 	owner.With("Idempotency-Key", "new").NewCard(board.Todo, "b")
 	app.SQL.Exec("UPDATE idempotency_keys SET created_at = now() - interval '25 hours' WHERE key = 'old'")
 
+	app.Stop() // so that the next instance leads, and starts the periodic jobs
 	app.Sibling()
 	testkit.Eventually(t, "only the new key is left", func() bool {
 		return testkit.Value[string](app.SQL, "SELECT string_agg(key, ' ') FROM idempotency_keys") == "new"

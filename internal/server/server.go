@@ -55,6 +55,8 @@ type Config struct {
 	Log              *slog.Logger
 	// LazyPools makes each connection when it is first needed, for a server that will not run long.
 	LazyPools bool
+	// NewDatabase promises one that is migrated and has never been used, so the start has nothing to catch up on.
+	NewDatabase bool
 	// Monitoring is a private listener for metrics and profiles, or nil.
 	Monitoring net.Listener
 	// ShutdownDelay is how long the server goes on serving after /readyz has begun to fail.
@@ -128,6 +130,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	})
 	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault, Files: s.files})
 	s.webhooks = webhook.NewSender(s.db, s.vault, s.outbound, config.PublicURL.String())
+	config.Jobs.NothingOverdue = config.NewDatabase
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/testkit"
 )
@@ -24,7 +26,7 @@ func (w world) fill(text string) string { return fillIn(w.ids, text) }
 
 // create names the id that a SQL expression returns.
 func (w world) create(name, expression string) {
-	w.ids[name] = testkit.Value[int64](w.app.SQL, "SELECT "+w.fill(expression))
+	w.ids[name] = testkit.Value[int64](w.app.SQL, "SELECT "+w.fill(expression), pgx.QueryExecModeExec) // no text comes twice, so none is prepared
 }
 
 func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role rank) world {

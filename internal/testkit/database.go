@@ -10,12 +10,15 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/goleak"
 )
 
 var (
 	clusterURL string
 	databases  atomic.Int64
+	// These stay connected, since connecting costs as much as the statement that follows.
+	creator, dropper *pgxpool.Pool
 )
 
 // Main is a package's TestMain. It starts a cluster unless it was given one,
@@ -34,6 +37,15 @@ func run(m *testing.M) (err error) {
 		}
 		defer func() { err = errors.Join(err, stop()) }()
 	}
+	if creator, err = pgxpool.New(context.Background(), clusterURL); err != nil {
+		return err
+	}
+	defer creator.Close()
+	if dropper, err = pgxpool.New(context.Background(), asSuperuser(clusterURL)); err != nil {
+		return err
+	}
+	defer dropper.Close()
+
 	before := goleak.IgnoreCurrent()
 	if m.Run() != 0 {
 		return errors.New("tests failed")
@@ -57,10 +69,12 @@ func EmptyDatabase(t testing.TB, options string) string {
 func createDatabase(t testing.TB, options string) string {
 	t.Helper()
 	name := fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))
-	Check(t, execute(t.Context(), clusterURL, "CREATE DATABASE "+name+" "+options))
+	_, err := creator.Exec(t.Context(), "CREATE DATABASE "+name+" "+options)
+	Check(t, err)
 	// Or autovacuum would spend the rest of the run visiting it.
 	t.Cleanup(func() {
-		Check(t, execute(context.Background(), asSuperuser(clusterURL), "DROP DATABASE "+name+" (FORCE)"))
+		_, err := dropper.Exec(context.Background(), "DROP DATABASE "+name+" (FORCE)")
+		Check(t, err)
 	})
 	return urlOf(clusterURL, name)
 }

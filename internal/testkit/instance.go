@@ -40,7 +40,8 @@ type Option func(*server.Config)
 // Start runs an instance on a new database. The test fails if the instance logs an error.
 func Start(t testing.TB, options ...Option) *Instance {
 	t.Helper()
-	return StartOn(t, Database(t), options...)
+	isNew := func(c *server.Config) { c.NewDatabase = true }
+	return StartOn(t, Database(t), append([]Option{isNew}, options...)...)
 }
 
 // Sibling runs another instance on the same database.

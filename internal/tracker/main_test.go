@@ -48,7 +48,7 @@ func newFixture(t *testing.T, options ...testkit.Option) *fixture {
 }
 
 func (r *fixture) startWorker() {
-	db, err := postgres.Open(r.t.Context(), r.app.DatabaseURL)
+	db, err := postgres.OpenLazily(r.t.Context(), r.app.DatabaseURL)
 	testkit.Check(r.t, err)
 	r.t.Cleanup(db.Close)
 	secrets, err := db.SecretsGet(r.t.Context())

@@ -115,7 +115,7 @@ func TestChunkedUploadIsRefusedAtTheLimit(t *testing.T) {
 
 func TestATableIsRefusedWhereItPassesALimit(t *testing.T) {
 	app, owner := start(t)
-	db, err := postgres.Open(t.Context(), app.DatabaseURL)
+	db, err := postgres.OpenLazily(t.Context(), app.DatabaseURL)
 	testkit.Check(t, err)
 	defer db.Close()
 	for row, why := range map[string]string{"Card,Open\r\n": "more than 250000 rows", "x": "larger than 4 MB", ",": "cells"} {

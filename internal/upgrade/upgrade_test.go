@@ -60,7 +60,7 @@ func TestAReleasedBackupRestoresWhole(t *testing.T) {
 		testkit.Check(t, err)
 		testkit.Equal(t, "analysts to add again", restored.LeftOut, []backup.Analyst{{Login: analystLogin, Email: emailOf("Editor")}})
 
-		db, err := postgres.Open(t.Context(), database)
+		db, err := postgres.OpenLazily(t.Context(), database)
 		testkit.Check(t, err)
 		defer db.Close()
 		password, _, err := flow.AddAnalyst(t.Context(), db, analystLogin, emailOf("Editor"))

@@ -39,7 +39,7 @@ func start(t *testing.T) *world {
 	internet := httptest.NewServer(http.HandlerFunc(w.receive))
 	t.Cleanup(internet.Close)
 	w.wired = func(c *server.Config) {
-		c.Jobs.PollInterval = 20 * time.Millisecond
+		c.Jobs.PollInterval = 50 * time.Millisecond
 		c.Outbound = outbound.Options{
 			Resolve: func(_ context.Context, _, host string) ([]netip.Addr, error) {
 				switch host {

@@ -46,7 +46,7 @@ func (w *world) reseal(db *postgres.DB, key string) string {
 }
 
 func (w *world) open() *postgres.DB {
-	db, err := postgres.Open(w.t.Context(), w.app.DatabaseURL)
+	db, err := postgres.OpenLazily(w.t.Context(), w.app.DatabaseURL)
 	testkit.Check(w.t, err)
 	w.t.Cleanup(db.Close)
 	return db
