@@ -315,12 +315,13 @@ func TestACardIsReadAsItsBatchLeftIt(t *testing.T) {
 	for name, other := range map[string]postgres.Command{"all accepted": createCard("c"), "one refused": createCard(" ")} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			f.sql.Exec("SELECT create_card(1, 1, 'parent'), create_card(1, 1, 'child')")
+			f.sql.Exec("SELECT create_card(1, 1, 'parent'), create_card(1, 1, 'child'), create_card(1, 1, 'other child')")
+			f.sql.Exec("UPDATE cards SET parent_id = 1 WHERE id > 1")
 			var parent dbgen.CardGetEachRow
 
 			outcomes := f.queue(
 				f.exec(firstBoard, loadCard(1, 1, &parent)),
-				f.exec(firstBoard, postgres.Statement((*dbgen.Queries).CardEditMany, dbgen.CardEditManyParams{Actor: 1, CardIDs: []int64{2}, Patch: []byte(`{"parent_id": 1}`)})),
+				f.exec(firstBoard, postgres.Statement((*dbgen.Queries).TreeDetachChild, dbgen.TreeDetachChildParams{Actor: 1, ParentID: 1, CardID: 2})),
 				f.exec(firstBoard, other))
 
 			testkit.Check(t, errors.Join(outcomes[:2]...))

@@ -127,11 +127,12 @@ func (s *syncRun) recordCommentFailure(ctx context.Context, linkID int64, c dbge
 		what = "the deletion of a comment"
 	}
 	problem := fmt.Sprintf("%s did not answer properly when %s was sent. It will be tried again.", s.repository.providerName(), what)
-	if f.status == http.StatusLocked {
+	switch {
+	case f.status == http.StatusLocked:
 		problem = fmt.Sprintf("%s refused %s. %s", s.repository.providerName(), what, f.message)
-	} else if f.status == http.StatusForbidden {
-		problem = fmt.Sprintf("%s refused %s. Unless the issue is locked, the token can only read. %s", s.repository.providerName(), what, enterTokenThatWrites)
-	} else if f.final() {
+	case f.status == http.StatusForbidden:
+		problem = fmt.Sprintf("%s refused %s. Unless the issue is locked, the token can only read. %s", s.repository.providerName(), what, needsWriteAccess)
+	case f.final():
 		problem = fmt.Sprintf("%s refused %s, with status %d. The token may be unable to write, the issue locked or gone, or the text too long.", s.repository.providerName(), what, f.status)
 	}
 	return s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {

@@ -23,12 +23,12 @@ func (f *failure) Error() string { return f.message }
 
 var errIssuesOff = &failure{status: http.StatusGone, message: "Issues are turned off in this repository's settings."}
 
-const enterTokenThatWrites = "An owner of the board must enter one with write access to issues."
+const needsWriteAccess = "An owner of the board must enter one with write access to issues."
 
 // explainWrite rewords the refusal of a write to what the token can read. GitHub answers 404 to a classic token that lacks the scope.
 func explainWrite(err error) error {
 	if status := statusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
-		return &failure{status: http.StatusForbidden, message: "This was not sent, because the token can only read. " + enterTokenThatWrites}
+		return &failure{status: http.StatusForbidden, message: "This was not sent, because the token can only read. " + needsWriteAccess}
 	}
 	return err
 }

@@ -78,7 +78,8 @@ export function ReplayPage({ view, search, onChange, onOpenCard }: Props) {
   }
 
   // The server shows now for a moment in the future.
-  const shownAt = isBehind || !replay ? (moment ?? replay?.at) : replay.at;
+  const isFuture = moment && replay && !isBehind && Date.parse(moment) > Date.parse(replay.at);
+  const shownAt = isFuture ? replay.at : (moment ?? replay?.at);
   return (
     <div className="replay-page">
       <div className="flow-filters">
