@@ -33,6 +33,10 @@ test("Escape, a release between columns and a drop in place send nothing", async
   await screen.carryTo(await pointIn(screen.column("Done")));
   await screen.page.keyboard.press("Escape");
   await screen.drop();
+  // Released on the card itself, which is no click.
+  await screen.lift(screen.card("Alpha"));
+  await screen.press("Escape");
+  await screen.drop();
   await screen.drag(screen.card("Alpha"), screen.column("Done"), { x: -0.014 });
   await screen.dragBefore("Alpha", "Beta");
   await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
@@ -49,7 +53,12 @@ test("ten quick moves wait their turn and all hold", async ({ owner, open }) => 
   const board = await owner.createBoard({ "To do": titles, Done: [] });
   const screen = await open(owner, board.path);
 
-  const release = await screen.hold("**/move");
+  // On a slow machine the first move times out and is sent again, so every attempt is held.
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await screen.page.route("**/move", (route) => released.then(() => route.continue()));
   for (const title of titles) await screen.dragTo(title, "Done");
   await expect(screen.titles("Done")).toHaveText(titles);
   expect(await board.titles("Done")).toEqual([]);

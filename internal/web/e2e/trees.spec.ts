@@ -104,6 +104,21 @@ test("a deep tree shows its path, expands, and refuses a ninth level", async ({ 
   await expect(names(screen)).toHaveText(levels.slice(1, 4));
 });
 
+test("a parent that is archived is marked so in its child's dialog", async ({ owner, open }) => {
+  const board = await boardWithKinds(owner, ["Epic", "Task"]);
+  await chain(board, ["Epic", "Task"]);
+  const screen = await openCard(open, owner, board, "Task");
+  const path = screen.page.getByRole("navigation", { name: "Ancestors" });
+  await expect(path).toHaveText("Epic");
+
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Epic"))));
+  await expect(path).toContainText("(archived)");
+  await expect(screen.button("Parent: Epic (archived)")).toHaveText("Epic (archived)");
+
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/restore", byId(board.cardId("Epic"))));
+  await expect(path).toHaveText("Epic");
+});
+
 test("a card that has a parent is moved only after asking, and can leave it", async ({ owner, open }) => {
   const board = await boardWithKinds(owner, ["Epic", "Saga", "Task"]);
   await chain(board, ["Saga", "Task"]);

@@ -1,5 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import type { ShownView } from "./cache/pending";
+import { sumOf } from "./cache/view";
 import { api, byId } from "./client";
 import { unwrap } from "./problem";
 import { keys } from "./query-client";
@@ -17,12 +18,9 @@ const minute = 60_000;
 export type FilteredFlow = Flow & { filter: FlowFilter };
 
 /** A large board tends to be a busy one, which costs more to read. So the larger it is, the longer a change waits to be shown. */
-function pauseBeforeReading(flow: Flow | undefined, { board, counts }: ShownView): number {
+function pauseBeforeReading(flow: Flow | undefined, { totals, counts }: ShownView): number {
   if (!flow || flow.rev >= counts.rev) return 15 * minute;
-  return Math.max(
-    2_000,
-    board.columns.reduce((cards, column) => cards + column.count, 0),
-  );
+  return Math.max(2_000, sumOf(totals));
 }
 
 export const flowQuery = (view: ShownView, filter: FlowFilter, compare?: boolean) =>

@@ -54,6 +54,8 @@ export const zoomNames = { weeks: "Weeks", months: "Months", quarters: "Quarters
 
 export const noneName = (thing: string) => `No ${thing}`;
 
+export const isArchived = (card: LocatedCard) => Boolean(card.archived_at) || card.column_archived;
+
 /** Where a card is, for a list that shows it away from its board. */
 export const placeOf = ({ archived_at, column_archived, column_name }: LocatedCard) =>
   archived_at ? "Archived" : column_archived ? `Archived with ${column_name}` : column_name;

@@ -1,7 +1,8 @@
 import { PanelsTopLeft } from "lucide-react";
-import { Suspense } from "react";
+import { memo, Suspense } from "react";
 import { canEdit } from "@/api/boards";
 import { useOldCards } from "@/api/flow";
+import type { Board } from "@/api/types";
 import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
 import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
@@ -36,16 +37,7 @@ export function BoardCardsPage() {
         hasLanes={!Layout}
         hasSort={!Layout || search.layout === "table"}
       >
-        <ChoiceMenu
-          label="Layout"
-          icon={PanelsTopLeft}
-          unset="Board"
-          names={layoutNames}
-          value={search.layout}
-          onChange={(layout) => change({ layout })}
-        />
-        <BoardViews board={board} openId={search.view} current={settingsOf(search)} />
-        {canEdit(board) && !Layout && <SelectButton />}
+        <ViewControls board={board} />
       </FilterBar>
       {outdated && (
         <p className="banner" role="alert">
@@ -67,3 +59,21 @@ export function BoardCardsPage() {
     </>
   );
 }
+
+const ViewControls = memo(function ViewControls({ board }: { board: Board }) {
+  const [search, change] = useBoardSearch();
+  return (
+    <>
+      <ChoiceMenu
+        label="Layout"
+        icon={PanelsTopLeft}
+        unset="Board"
+        names={layoutNames}
+        value={search.layout}
+        onChange={(layout) => change({ layout })}
+      />
+      <BoardViews board={board} openId={search.view} current={settingsOf(search)} />
+      {canEdit(board) && !search.layout && <SelectButton />}
+    </>
+  );
+});

@@ -1,7 +1,7 @@
 import { Link, useMatches } from "@tanstack/react-router";
 import { useState } from "react";
 import { filtersOf } from "@/api/filter";
-import type { BoardSearch } from "./board-search";
+import { useBoardSearch } from "./use-board-search";
 
 /** The board's own path begins every other page's, so it alone has to match exactly. */
 const itself = { exact: true, includeSearch: false };
@@ -9,7 +9,8 @@ const itself = { exact: true, includeSearch: false };
 const anySearch = { includeSearch: false };
 
 /** The filters go along to the pages that apply them, and Board leads back to the cards as they were left. */
-export function BoardTabs({ boardId, search }: { boardId: number; search: BoardSearch }) {
+export function BoardTabs({ boardId }: { boardId: number }) {
+  const [search] = useBoardSearch();
   const params = { boardId };
   const page = useMatches({ select: (matches) => matches.at(-1)?.routeId.split("/").at(-1) });
   const onCards = page === "";

@@ -1,4 +1,4 @@
-import { useParams } from "@tanstack/react-router";
+import { useParams, useSearch } from "@tanstack/react-router";
 import { JoinOffer } from "@/features/boards/JoinOffer";
 import { useUnsavedCardText } from "@/features/card/use-unsaved-text";
 import { useUnsavedNoteText } from "@/features/notes/use-unsaved-text";
@@ -7,8 +7,9 @@ import { NotFound } from "./NotFound";
 import { useNamedCard } from "./use-named-card";
 
 /** A board can go while someone is typing in one of its cards or notes, so this gives their text back. */
-export function MissingBoard({ boardId, cardName }: { boardId: number; cardName?: string | number }) {
-  const { id: cardId = 0 } = useNamedCard(boardId, cardName);
+export function MissingBoard({ boardId }: { boardId: number }) {
+  const { card } = useSearch({ from: "/signed-in/boards/$boardId" });
+  const { id: cardId = 0 } = useNamedCard(boardId, card);
   const { noteId = 0 } = useParams({ strict: false });
   const unsaved = [useUnsavedCardText(cardId), useUnsavedNoteText(noteId)].filter(Boolean).join("\n\n");
   return (

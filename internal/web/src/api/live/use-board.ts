@@ -1,5 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo, useRef } from "react";
+import { hashKey, useQuery } from "@tanstack/react-query";
+import { useDeferredValue, useEffect, useMemo, useRef } from "react";
 import { boardQuery } from "@/api/boards";
 import { withMoves } from "@/api/cache/pending";
 import type { View } from "@/api/cache/view";
@@ -35,8 +35,11 @@ export function useView(boardId: number, spec: ViewSpec, { enabled = true } = {}
 
   // They also stay when the server cannot be reached, which a placeholder does not.
   const lastShown = useRef<View>(undefined);
-  const unreachable = error && !isRefusal(error);
-  const data = query.data ?? (unreachable && lastShown.current?.board.id === boardId ? lastShown.current : undefined);
+  const before = lastShown.current?.board.id === boardId ? lastShown.current : undefined;
+  const read = query.data ?? (error && !isRefusal(error) ? before : undefined);
+  // Another filter's cards are drawn in the background, so that the next key typed into it need not wait for them.
+  const specKey = hashKey([read?.spec]);
+  const data = useDeferredValue(specKey) !== specKey && read && before ? before : read;
   useEffect(() => {
     lastShown.current = data;
   });

@@ -1,8 +1,8 @@
 import { hashKey, queryOptions } from "@tanstack/react-query";
 import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
 import { laneKindOf } from "@/api/cache/lanes";
-import { withUnchangedParts } from "@/api/cache/unchanged";
-import { type Arrangement, type View, viewOf } from "@/api/cache/view";
+import { viewSharing } from "@/api/cache/unchanged";
+import type { Arrangement, View } from "@/api/cache/view";
 import { api } from "@/api/client";
 import { filtersOf } from "@/api/filter";
 import { unwrap } from "@/api/problem";
@@ -84,7 +84,7 @@ async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promis
   const { lanes, ...query } = { ...spec, count_up_to: countLimitOf(spec) };
   const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query }, signal }));
   for (const column of snapshot.columns) column.count = heldCount(column.count, spec);
-  let view = viewOf(withUnchangedParts(snapshot, latestView(id)), spec);
+  let view = viewSharing(snapshot, spec, latestView(id));
   // Read second, so that the counts are no older than the revision that the view goes on from.
   if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));
 

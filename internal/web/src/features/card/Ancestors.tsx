@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useLocatedCard } from "@/api/card-lookup";
 import { unseenCard } from "@/api/card-name";
 import type { Card } from "@/api/types";
+import { isArchived } from "@/api/vocabulary";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { CardLink } from "./CardLink";
 
@@ -28,6 +29,7 @@ function Ancestor({ id, below, shownOn }: { id: number; below: number[]; shownOn
         {card && <KindIcon kind={card.column_kind} />}
         {card ? <CardLink card={card} from={shownOn} /> : card === null ? unseenCard : "…"}
         {card && card.board_id !== shownOn && <span className="truncate">on {card.board_name}</span>}
+        {card && isArchived(card) && <span className="ancestor-archived">(archived)</span>}
         <ChevronRight />
       </li>
     </>

@@ -5,6 +5,7 @@ import { canComment, canEdit } from "@/api/boards";
 import { cardQuery } from "@/api/cards";
 import { hasStatus } from "@/api/problem";
 import type { Board, CardDetail } from "@/api/types";
+import { Deferred } from "@/ui/layout/Deferred";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { UnsavedText } from "@/ui/text/UnsavedText";
@@ -83,18 +84,24 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <BlockedBanner card={card} editable={editable} />
         <Description board={board} card={card} editable={editable} />
         <CardFiles board={board} card={card} editable={editable} />
-        <LinkedNotes card={card} editable={editable} />
-        <Links board={board} card={card} editable={editable} />
-        <PullRequests cardId={card.id} />
+        <Deferred>
+          <LinkedNotes card={card} editable={editable} />
+          <Links board={board} card={card} editable={editable} />
+          <PullRequests cardId={card.id} />
+        </Deferred>
         <Children board={board} card={card} editable={editable} />
-        <Mentions card={card} />
+        <Deferred>
+          <Mentions card={card} />
+        </Deferred>
       </div>
       <div className="card-side">
         <Properties board={board} card={card} editable={editable} />
         <Forecast card={card} />
         {canEdit(board) && <CardActions board={board} card={card} onGone={onClose} />}
       </div>
-      <Activity board={board} card={card} editable={canComment(board) && !card.archived_at} />
+      <Deferred>
+        <Activity board={board} card={card} editable={canComment(board) && !card.archived_at} />
+      </Deferred>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { searchCards, useLocatedCard } from "@/api/card-lookup";
 import { unseenCard } from "@/api/card-name";
 import { editCard } from "@/api/cards";
 import type { Card } from "@/api/types";
+import { isArchived } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { attempt } from "@/ui/overlays/toasts";
@@ -17,7 +18,12 @@ export function Parent({ card, editable }: FieldProps<Card>) {
     attempt("The parent was not changed", () => editCard(card.id, { parent_id }));
 
   const name = card.parent_id !== null ? (parent === null ? unseenCard : (parent?.title ?? "…")) : null;
-  const shown = name && <span className="truncate">{name}</span>;
+  const mark = parent && isArchived(parent) && "(archived)";
+  const shown = name && (
+    <>
+      <span className="truncate">{name}</span> {mark && <span className="faint">{mark}</span>}
+    </>
+  );
   if (!editable) return <Value>{shown}</Value>;
 
   const removal = (close: () => void) => (
@@ -37,7 +43,7 @@ export function Parent({ card, editable }: FieldProps<Card>) {
     <CardPicker
       label="Parent"
       trigger={
-        <ValueButton name="Parent" words={name} prompt="Set a parent">
+        <ValueButton name="Parent" words={mark ? `${name} ${mark}` : name} prompt="Set a parent">
           {shown}
         </ValueButton>
       }

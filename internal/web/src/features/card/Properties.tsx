@@ -5,6 +5,7 @@ import { Button, IconButton } from "@/ui/controls/Button";
 import { textsOf } from "@/ui/display/field-value";
 import { formatDay } from "@/ui/display/format";
 import { Moment } from "@/ui/display/Moment";
+import { Deferred } from "@/ui/layout/Deferred";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
 import { ColumnValue } from "./ColumnValue";
@@ -94,7 +95,9 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Inbox">
         <Watching card={card} />
       </Property>
-      <LinkedIssue cardId={card.id} />
+      <Deferred>
+        <LinkedIssue cardId={card.id} />
+      </Deferred>
       <Property name="Created">
         <span className="card-fact">
           {formatDay(card.created_at)}

@@ -1,9 +1,9 @@
 import { CalendarDays, Rows3, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import type { ShownView } from "@/api/cache/pending";
 import { hasFilters, sumOf } from "@/api/cache/view";
 import { isReversed } from "@/api/filter";
-import type { CustomField, ViewSpec } from "@/api/types";
+import type { Board, CustomField, ViewSpec } from "@/api/types";
 import { dueFilterNames, laneKindNames, sortNames } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { counted, formatCount } from "@/ui/display/format";
@@ -39,13 +39,30 @@ const namesOf = (fields: CustomField[]) => Object.fromEntries(fields.map(({ id, 
 export function FilterBar({ view, chosen, onChange, hasLanes, hasSort, children }: Props) {
   const { board } = view;
   const filtered = hasFilters(chosen);
-  const clear = () => onChange(noFilters);
-  useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
   const all = counted(sumOf(view.totals), "card");
 
   return (
     <search className="filter-bar" aria-label="Filters">
       <TextFilter value={chosen.q ?? ""} onChange={(q) => onChange({ q })} />
+      <FilterMenus board={board} chosen={chosen} onChange={onChange} />
+      <span className="filter-count" role="status" aria-live={filtered ? "polite" : "off"}>
+        {hasFilters(view.spec) ? `${formatCount(sumOf(view.counts.byColumn))} of ${all}` : all}
+      </span>
+      <OrderMenus {...{ board, hasSort, hasLanes, onChange }} sort={chosen.sort} lanes={chosen.lanes} />
+      {children}
+    </search>
+  );
+}
+
+type MenuProps = Pick<Props, "onChange"> & { board: Board };
+
+/** The menus are apart from the count, which changes with the cards. */
+const FilterMenus = memo(function FilterMenus({ board, chosen, onChange }: MenuProps & Pick<Props, "chosen">) {
+  const filtered = hasFilters(chosen);
+  const clear = () => onChange(noFilters);
+  useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
+  return (
+    <>
       {tagKinds.map((kind) => (
         <TagFilter
           key={kind}
@@ -73,14 +90,20 @@ export function FilterBar({ view, chosen, onChange, hasLanes, hasSort, children 
           Clear
         </Button>
       )}
-      <span className="filter-count" role="status" aria-live={filtered ? "polite" : "off"}>
-        {hasFilters(view.spec) ? `${formatCount(sumOf(view.counts.byColumn))} of ${all}` : all}
-      </span>
+    </>
+  );
+});
+
+type OrderProps = MenuProps & Pick<Props, "hasSort" | "hasLanes"> & Pick<ViewSpec, "sort" | "lanes">;
+
+const OrderMenus = memo(function OrderMenus({ board, sort, lanes, hasSort, hasLanes, onChange }: OrderProps) {
+  return (
+    <>
       {hasSort && (
         <SortMenu
           names={{ ...sortNames, ...namesOf(board.fields) }}
           usual="manual"
-          sort={chosen.sort}
+          sort={sort}
           note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
           onChange={(sort) => onChange({ sort })}
         />
@@ -91,11 +114,10 @@ export function FilterBar({ view, chosen, onChange, hasLanes, hasSort, children 
           icon={Rows3}
           unset="None"
           names={{ ...laneKindNames, ...namesOf(board.fields.filter(makesLanes)) } as Record<string, string>}
-          value={chosen.lanes}
+          value={lanes}
           onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
         />
       )}
-      {children}
-    </search>
+    </>
   );
-}
+});

@@ -4,7 +4,7 @@ import { useCallback, useDeferredValue, useEffect, useLayoutEffect, useRef } fro
 import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
 import { loadMore } from "@/api/live/views";
-import type { Board, ViewSpec } from "@/api/types";
+import type { Board, Card, ViewSpec } from "@/api/types";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { useCursor } from "@/features/board/keyboard/cursor";
 import type { End } from "./add-card";
@@ -16,9 +16,7 @@ import { keepsTopCard } from "./scroll-anchor";
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
 const drawAllUpTo = { column: 60, lane: 12 };
-const estimatedRowHeight = 68;
-const coverHeight = 120;
-const overscan = 6;
+const overscan = 3;
 
 interface Props {
   board: Board;
@@ -35,7 +33,7 @@ const noCards: List["cards"] = [];
 
 export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
+  const lifted = useDrag(({ item }) => (item?.kind === "card" ? cards.findIndex(({ id }) => id === item.card.id) : -1));
   const cursor = useCursor(({ cardId }) => cards.findIndex((card) => card.id === cardId));
   const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
   // New rows that are out of sight wait until the others are painted.
@@ -56,7 +54,7 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.id ?? index, [cards]),
-    estimateSize: (index) => estimatedRowHeight + (cards[index]?.cover_id ? coverHeight : 0),
+    estimateSize: (index) => estimateHeight(cards[index]),
     overscan,
     // A list's height follows from its rows, so it needs a height to draw the first ones in.
     initialRect: { width: 0, height: innerHeight },
@@ -65,10 +63,9 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
         if (earlier === cards) return [...cards.keys()];
         const earlierIds = new Set(earlier.map(({ id }) => id));
         const kept = short ? cards.flatMap(({ id }, index) => (earlierIds.has(id) ? index : [])) : [];
-        const lifted = cards.findIndex((card) => card.id === liftedId);
         return withKeptRows(defaultRangeExtractor(range), cursor, lifted, ...kept);
       },
-      [cards, earlier, liftedId, cursor, short],
+      [cards, earlier, lifted, cursor, short],
     ),
   });
   useLayoutEffect(() => {
@@ -77,7 +74,11 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
     drawn.current = { specKey, cards, rows };
   });
   useDrawnList(scroller, { cards, more }, count, rows.scrollToIndex);
-  const tabStop = cursor >= 0 ? cursor : (rows.range?.startIndex ?? 0);
+  const items = rows.getVirtualItems();
+  const { startIndex = 0, endIndex = 0 } = rows.range ?? {};
+  const tabStop = cursor >= 0 ? cursor : startIndex;
+  const isNear = (index: number) =>
+    index === cursor || (index >= startIndex - overscan && index <= endIndex + overscan);
 
   const followed = followEnd === "top" ? 0 : followEnd === "bottom" && !more ? cards.length - 1 : -1;
   useEffect(() => {
@@ -87,9 +88,18 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
   return (
     <div ref={scroller} className="card-list" data-scrolls="y">
       <ul className="card-rows" style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ index, start }) => {
+        {items.map(({ index, start, size }) => {
           const card = cards[index];
-          const row = { index, start, count, onOpenCard, draggable: canEdit(board), measure: rows.measureElement };
+          const height = isNear(index) ? undefined : size;
+          const row = {
+            index,
+            start,
+            height,
+            count,
+            onOpenCard,
+            draggable: canEdit(board),
+            measure: rows.measureElement,
+          };
           return card && <CardRow key={card.id} card={card} tabStop={index === tabStop} board={board} {...row} />;
         })}
       </ul>
@@ -102,4 +112,12 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
       )}
     </div>
   );
+}
+
+/** Too low a guess has rows drawn only to be taken away again, once the others are measured. */
+function estimateHeight(card: Card | undefined): number {
+  const [plain, cover, line, lettersInLine] = [68, 120, 20, 40];
+  if (!card) return plain;
+  const moreLines = [card.title.length > lettersInLine, card.label_ids.length > 0, card.parent_id !== null];
+  return plain + (card.cover_id ? cover : 0) + line * moreLines.filter(Boolean).length;
 }

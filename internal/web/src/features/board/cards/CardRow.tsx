@@ -11,6 +11,8 @@ interface Props {
   /** Of the whole column, which a screen reader cannot count when only some rows are drawn. */
   count: number;
   start: number;
+  /** Given to a row that is far out of sight, so that the browser need not style or lay out what is in it. */
+  height?: number;
   draggable: boolean;
   /** One card of a list is a stop for Tab. The arrow keys reach the others. */
   tabStop: boolean;
@@ -24,6 +26,7 @@ export const CardRow = memo(function CardRow({
   index,
   count,
   start,
+  height,
   draggable,
   tabStop,
   measure,
@@ -35,7 +38,7 @@ export const CardRow = memo(function CardRow({
     <li
       ref={measure}
       className="card-row"
-      style={{ transform: `translateY(${start}px)` }}
+      style={{ transform: `translateY(${start}px)`, height, contentVisibility: height ? "auto" : undefined }}
       aria-posinset={index + 1}
       aria-setsize={Number.isFinite(count) ? count : -1}
       data-index={index}
@@ -49,8 +52,8 @@ export const CardRow = memo(function CardRow({
   );
 });
 
-/** Apart from its row, since dnd-kit redraws every handle when a drag starts or ends, and a row is redrawn whenever it shifts. */
-const CardButton = memo(function CardButton(props: Omit<Props, "index" | "count" | "start" | "measure">) {
+/** Apart from its row, which is redrawn whenever it shifts. */
+const CardButton = memo(function CardButton(props: Omit<Props, "index" | "count" | "start" | "height" | "measure">) {
   const { card, board, draggable, tabStop, onOpenCard } = props;
   const handle = useDragHandle({ kind: "card", card }, draggable);
   const clicks = useCardClicks(card, draggable, onOpenCard);

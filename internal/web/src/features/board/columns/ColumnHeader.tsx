@@ -1,5 +1,5 @@
 import { Archive, ArrowLeft, ArrowRight, ChevronsRightLeft, Copy, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { editColumn } from "@/api/columns";
 import { useDraft } from "@/api/drafts";
@@ -36,6 +36,7 @@ interface Props {
 
 export function ColumnHeader({ board, spec, column, count, total, onAddCard }: Props) {
   const editable = canEdit(board);
+  const handle = useDragHandle({ kind: "column", column }, editable);
   const [renaming, setRenaming] = useState(false);
   const draft = useDraft<string>(`column.${column.id}.name`);
   const [settingsOpen, setSettingsOpen] = useState(false);
@@ -53,14 +54,14 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
           onClose={() => setRenaming(false)}
         />
       ) : (
-        <DragHandle column={column} enabled={editable}>
+        <div className="column-name" {...handle}>
           <KindIcon kind={column.kind} />
           <h2 className="truncate" title={column.name}>
             {column.name}
           </h2>
           <span className="column-count">{formatCount(count)}</span>
           <WipLimit column={column} count={count} total={total} />
-        </DragHandle>
+        </div>
       )}
       {editable ? (
         <>
@@ -87,16 +88,6 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
         />
       )}
     </header>
-  );
-}
-
-/** Apart from the header, since dnd-kit redraws every handle when a drag starts or ends. */
-function DragHandle({ column, enabled, children }: { column: Column; enabled: boolean; children: ReactNode }) {
-  const handle = useDragHandle({ kind: "column", column }, enabled);
-  return (
-    <div className="column-name" {...handle}>
-      {children}
-    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import { Columns3 } from "lucide-react";
 import { canEdit } from "@/api/boards";
 import type { ShownView } from "@/api/cache/pending";
-import { DragArea } from "@/features/board/drag/DragArea";
+import { BoardDrag } from "@/features/board/drag/BoardDrag";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { EmptyState, Skeleton } from "@/ui/layout/states";
 import { AddColumn } from "./AddColumn";
@@ -24,7 +24,7 @@ export function Columns({ view, onOpenCard }: { view: ShownView; onOpenCard(id: 
     );
   }
   return (
-    <DragArea view={view}>
+    <>
       <div className="columns" data-scrolls="x" data-dragging={dragging || undefined}>
         {board.columns.map((column) => {
           const list = lists.get(column.id);
@@ -41,7 +41,8 @@ export function Columns({ view, onOpenCard }: { view: ShownView; onOpenCard(id: 
         })}
         {canEdit(board) && <AddColumn board={board} />}
       </div>
-    </DragArea>
+      <BoardDrag view={view} />
+    </>
   );
 }
 

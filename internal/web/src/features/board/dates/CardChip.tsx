@@ -3,8 +3,9 @@ import { memo } from "react";
 import { canEdit } from "@/api/boards";
 import { isBlocked, isFinished } from "@/api/card-facts";
 import type { Board, Card } from "@/api/types";
+import { dragHandle } from "@/features/board/drag/DragSurface";
 import { KindIcon } from "@/ui/display/KindIcon";
-import { useDateDrag, useGrip } from "./date-drag";
+import { dateDrag, useDateDrag } from "./date-drag";
 import { describeCard } from "./date-words";
 
 interface FaceProps {
@@ -30,7 +31,7 @@ interface Props extends FaceProps {
 
 /** A card on one line, which can be carried to a day. */
 export const CardChip = memo(function CardChip({ card, board, tabStop, onOpenCard }: Props) {
-  const grip = useGrip({ card }, canEdit(board));
+  const grip = dragHandle(dateDrag, { card }, canEdit(board));
   const lifted = useDateDrag((drag) => drag.grip?.card.id === card.id);
   const label = describeCard(card, board);
   return (

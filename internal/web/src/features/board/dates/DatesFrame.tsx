@@ -10,7 +10,7 @@ import type { LayoutProps } from "@/features/board/layout-props";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { useCommands } from "@/ui/keyboard/commands";
 import { ErrorState } from "@/ui/layout/states";
-import { DateDragArea } from "./DateDragArea";
+import { DateDrag } from "./DateDrag";
 import { useDateDrag } from "./date-drag";
 import { focusKeys, shiftKeys, useCardKeys } from "./date-keys";
 import { keepFocusIn } from "./focus";
@@ -67,7 +67,7 @@ export function DatesFrame(props: Props) {
 
   const trayProps = { board, onOpenCard, onChangeDates };
   return (
-    <DateDragArea board={board} cardOf={cardOf}>
+    <>
       <div className="dates-bar">
         <IconButton icon={ChevronLeft} label="Earlier" onPress={() => onGoTo(step(-1))} />
         <IconButton icon={ChevronRight} label="Later" onPress={() => onGoTo(step(1))} />
@@ -93,11 +93,12 @@ export function DatesFrame(props: Props) {
           </Button>
         )}
       </div>
-      <div ref={keepFocusIn} className="dates" data-dragging={dragging || undefined}>
+      <div ref={keepFocusIn} className="dates">
         {dated.error ? <ErrorState error={dated.error} onRetry={() => dated.refetch()} /> : children}
         {tray?.draw(trayProps)}
         {showsUnscheduled && <UnscheduledTray {...trayProps} view={view} onClose={() => setWantsUnscheduled(false)} />}
       </div>
-    </DateDragArea>
+      <DateDrag board={board} cardOf={cardOf} />
+    </>
   );
 }

@@ -4,9 +4,10 @@ import { overlaps, type Range, spanOf } from "@/api/cache/dated";
 import { isFinished } from "@/api/card-facts";
 import { cardForecastQuery } from "@/api/flow";
 import type { Board, Card } from "@/api/types";
+import { dragHandle } from "@/features/board/drag/DragSurface";
 import { formatDate } from "@/ui/display/plain-date";
 import { ChipFace } from "./CardChip";
-import { useDateDrag, useGrip } from "./date-drag";
+import { dateDrag, useDateDrag } from "./date-drag";
 import { describeCard, describeDates } from "./date-words";
 import type { Dependency } from "./dependencies";
 import { onlyDay, placeIn } from "./periods";
@@ -27,7 +28,7 @@ interface Props {
 
 export function TimelineRow({ card, board, range, index, count, blockers, tabStop, inSight, onOpenCard }: Props) {
   const editable = canEdit(board);
-  const grip = useGrip({ card, part: "whole" }, editable);
+  const grip = dragHandle(dateDrag, { card, part: "whole" }, editable);
   const lifted = useDateDrag((drag) => drag.grip?.card.id === card.id);
   const finished = isFinished(card, board);
   const forecast = useForecast(card, !finished && card.child_count > 0, inSight);
@@ -86,7 +87,7 @@ export function TimelineRow({ card, board, range, index, count, blockers, tabSto
 }
 
 const Edge = ({ card, part }: { card: Card; part: "start" | "end" }) => (
-  <span className="timeline-edge" data-edge={part} {...useGrip({ card, part }, true)} />
+  <span className="timeline-edge" data-edge={part} {...dragHandle(dateDrag, { card, part }, true)} />
 );
 
 /** From the day that is 50% sure to the one that is 85% sure. It runs many trials, so only a row in sight asks. */

@@ -1,9 +1,8 @@
-import { useDraggable } from "@dnd-kit/core";
-import { useId } from "react";
 import { create } from "zustand";
 import type { Dates } from "@/api/cache/dated";
 import type { Card } from "@/api/types";
-import type { Point } from "@/features/board/drag/drop-target";
+import type { DragKind } from "@/features/board/drag/DragSurface";
+import type { Point } from "@/features/board/drag/watch-press";
 import { addDays, daysBetween } from "@/ui/display/plain-date";
 import { dueOn, type Part, shift } from "./new-dates";
 
@@ -22,11 +21,7 @@ interface DateDrag {
 
 export const useDateDrag = create<DateDrag>(() => ({}));
 
-/** The props of an element that picks a card up. */
-export function useGrip(grip: Grip, enabled: boolean) {
-  const { setNodeRef, listeners } = useDraggable({ id: useId(), data: grip, disabled: !enabled });
-  return { ref: setNodeRef, ...listeners };
-}
+export const dateDrag: DragKind<Grip> = {};
 
 /** What dropping now would make of the card's dates. */
 export function datesOnDrop(card: Card, { grip, from, to }: DateDrag): Dates | undefined {

@@ -1,7 +1,7 @@
-import { useDraggable } from "@dnd-kit/core";
-import { createContext, use, useId } from "react";
+import { createContext, use } from "react";
 import { create } from "zustand";
 import type { Anchor, Card, Column } from "@/api/types";
+import { type DragKind, dragHandle } from "./DragSurface";
 
 export type DragItem = { kind: "card"; card: Card; lane?: string } | { kind: "column"; column: Column };
 
@@ -22,11 +22,12 @@ export const useDrag = create<{ item: DragItem | null; target: DropTarget | null
   target: null,
 }));
 
+export const boardDrag: DragKind<DragItem> = {};
+
 /** The props of an element that picks up `item`. */
 export function useDragHandle(item: DragItem, enabled: boolean) {
-  const data = { ...item, lane: use(LaneContext) };
-  const { setNodeRef, listeners } = useDraggable({ id: useId(), data, disabled: !enabled });
-  return { ref: setNodeRef, ...listeners };
+  const lane = use(LaneContext);
+  return dragHandle(boardDrag, item.kind === "card" ? { ...item, lane } : item, enabled);
 }
 
 /** The side of this card or column where the drop line is, if it is here. */

@@ -1,10 +1,6 @@
 import type { Card } from "@/api/types";
 import type { DragItem, DropTarget } from "./drag-state";
-
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "./watch-press";
 
 interface Drag {
   sortedByHand: boolean;

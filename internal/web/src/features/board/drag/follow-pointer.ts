@@ -1,59 +1,53 @@
-import type { Point } from "./drop-target";
 import { columnPager, showsOneColumn } from "./page-columns";
+import type { Point } from "./watch-press";
 
 /** How near a scroller's edge the pointer makes it scroll. */
 const edgeZone = 64;
 /** In pixels a millisecond, at the very edge. */
 const topSpeed = 1.1;
 const longestFrameMs = 50;
+/** How often to look under a resting pointer, where the wheel or a colleague may have put other cards. */
+const restMs = 100;
 
-/**
- * Reports the pointer on every move and every frame of a drag, and scrolls the `data-scrolls` elements
- * whose edge it is near. Returns the function that stops.
- */
-export function followPointer(report: (pointer: Point) => void): () => void {
-  const stopped = new AbortController();
-  let pointer: Point | undefined;
+/** Reports the pointer, at most once a frame, and scrolls the `data-scrolls` elements whose edge it is near. */
+export function followPointer(find: () => Point | undefined, report: (pointer: Point) => void, until: AbortSignal) {
   const page = columnPager();
   let lastFrame = performance.now();
-
-  function track({ clientX, clientY }: MouseEvent | Touch) {
-    pointer = { x: clientX, y: clientY };
-    report(pointer);
-  }
+  let resting: { pointer: Point; since: number } | undefined;
 
   function onFrame(now: number) {
-    if (stopped.signal.aborted) return;
-    if (pointer) {
-      scrollNear(pointer, Math.min(now - lastFrame, longestFrameMs) * topSpeed, (scroller, edge) =>
-        page(scroller, edge, now),
-      );
+    if (until.aborted) return;
+    const pointer = find();
+    if (pointer && (pointer !== resting?.pointer || now - resting.since > restMs)) {
+      const step = Math.min(now - lastFrame, longestFrameMs) * topSpeed;
+      const atEdge = scrollNear(pointer, step, (scroller, edge) => page(scroller, edge, now));
+      resting = atEdge ? undefined : { pointer, since: now };
       report(pointer);
     }
     lastFrame = now;
     requestAnimationFrame(onFrame);
   }
-
-  addEventListener("mousemove", track, { signal: stopped.signal });
-  addEventListener("touchmove", ({ touches }) => touches[0] && track(touches[0]), { signal: stopped.signal });
   requestAnimationFrame(onFrame);
-  return () => stopped.abort();
 }
 
-function scrollNear({ x, y }: Point, step: number, page: (scroller: HTMLElement, edge: number) => void) {
+/** Returns whether the pointer is near any edge. */
+function scrollNear({ x, y }: Point, step: number, page: (scroller: HTMLElement, edge: number) => void): boolean {
+  let atEdge = false;
   for (const scroller of document.querySelectorAll<HTMLElement>("[data-scrolls]")) {
     const { left, right, top, bottom } = scroller.getBoundingClientRect();
-    if (scroller.dataset.scrolls?.includes("x")) {
-      if (showsOneColumn(scroller)) page(scroller, Math.sign(pull(x, left, right)));
-      else scroller.scrollBy(step * pull(x, left, right), 0);
-    }
+    const axes = scroller.dataset.scrolls ?? "";
     // A column's lists in other swimlanes are above and below the pointer too.
     const cell = scroller.closest("[data-lane]")?.getBoundingClientRect();
-    if (cell && (y < cell.top || y > cell.bottom)) continue;
-    if (scroller.dataset.scrolls?.includes("y") && x >= left && x <= right) {
-      scroller.scrollBy(0, step * pull(y, top, bottom));
-    }
+    const isOver = x >= left && x <= right && !(cell && (y < cell.top || y > cell.bottom));
+    const across = axes.includes("x") ? pull(x, left, right) : 0;
+    const down = axes.includes("y") && isOver ? pull(y, top, bottom) : 0;
+    const pages = axes.includes("x") && showsOneColumn(scroller);
+    if (pages) page(scroller, Math.sign(across));
+    else if (across) scroller.scrollBy(step * across, 0);
+    if (down) scroller.scrollBy(0, step * down);
+    if (across || down) atEdge = true;
   }
+  return atEdge;
 }
 
 /** From -1 at the start of a span, through 0 for most of it, to 1 at its end. */

@@ -10,7 +10,7 @@ import { withKeptRows } from "@/features/board/cards/kept-rows";
 import { AddColumn } from "@/features/board/columns/AddColumn";
 import { ColumnHeader } from "@/features/board/columns/ColumnHeader";
 import { toggleColumn, useCollapsed } from "@/features/board/columns/collapse";
-import { DragArea } from "@/features/board/drag/DragArea";
+import { BoardDrag } from "@/features/board/drag/BoardDrag";
 import { useDrag, useDropEdge } from "@/features/board/drag/drag-state";
 import { useCursor } from "@/features/board/keyboard/cursor";
 import { Button, IconButton } from "@/ui/controls/Button";
@@ -78,7 +78,7 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
   }
 
   return (
-    <DragArea view={view}>
+    <>
       <div ref={scroller} className="columns swimlanes" data-scrolls="xy" data-dragging={dragging || undefined}>
         <div className="lane-columns lane-headings">
           {board.columns.map((column) => (
@@ -118,7 +118,8 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
           )}
         </div>
       </div>
-    </DragArea>
+      <BoardDrag view={view} />
+    </>
   );
 }
 
