@@ -10305,7 +10305,7 @@ BEGIN
 
     IF _trees AND _card_ids IS NOT NULL THEN
         _linked := with_relatives(_linked);
-    ELSIF _trees THEN -- costly, and so not for a viewer
+    ELSIF _trees AND (_column_ids IS NULL OR columns_hold_trees(_column_ids, _boards)) THEN -- costly, and so not for a viewer
         _linked := with_relatives(cards_linked_elsewhere(ARRAY(
             SELECT board_id FROM board_access WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
     END IF;
@@ -10321,6 +10321,13 @@ BEGIN
         SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
     );
 END $$;
+
+CREATE OR REPLACE FUNCTION columns_hold_trees(_column_ids bigint[], _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM columns col, LATERAL (SELECT card_id FROM memberships WHERE column_id = col.id AND left_at IS NULL OFFSET 0) m
+        WHERE col.id = ANY (_column_ids) AND col.board_id = ANY (_board_ids)
+          AND ((SELECT true FROM child_links WHERE card_id = m.card_id) OR (SELECT true FROM rollups WHERE card_id = m.card_id)))
+$$;
 
 -- Adds the siblings and children whose shares a change to these cards' links can move:
 -- those that have one, and enough of the rest to cover a family that shrinks to ten.

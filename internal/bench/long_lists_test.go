@@ -35,6 +35,7 @@ func TestLongLists(t *testing.T) {
 	t.Run("a page reads few rows", func(t *testing.T) {
 		const page, end = 10, math.MaxInt64
 		ctx, me, later := t.Context(), owner.ID, time.Now().AddDate(1, 0, 0)
+		emptyColumn := testkit.Call[card](owner.In(t), fmt.Sprintf("POST /boards/%d/columns", ids.Board), testkit.JSON{"name": "Empty"}).ID
 		type q = *dbgen.Queries
 		for _, c := range []struct {
 			name, tables string
@@ -107,6 +108,9 @@ func TestLongLists(t *testing.T) {
 				return one(q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: []int64{ids.Done}, Since: time.Now().AddDate(0, 0, -14), OnlyEntered: true}))
 			}},
 			{"a column", "members", 5, func(q q) error { return one(q.ColumnGet(ctx, dbgen.ColumnGetParams{ColumnID: ids.Todo, UserID: me})) }},
+			{"the boards that an empty column leads to", "cards", 5, func(q q) error {
+				return some(q.LocksFind(ctx, dbgen.LocksFindParams{Actor: me, Tables: []string{"columns"}, IDs: []int64{emptyColumn}, Trees: true}))
+			}},
 			{"marking an item read", "inbox_items", 10, func(q q) error {
 				return q.InboxMarkRead(ctx, dbgen.InboxMarkReadParams{UserID: me, IDs: []int64{ids.Item}})
 			}},
