@@ -6,7 +6,7 @@ import type { Board } from "@/api/types";
 import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
 import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
-import { copyLink } from "@/features/card/copy-link";
+import { copyLink } from "@/features/card/actions/copy-link";
 import { useCardDrops } from "@/features/files/use-card-drops";
 import { ChoiceMenu } from "@/features/filters/ChoiceMenu";
 import { FilterBar } from "@/features/filters/FilterBar";

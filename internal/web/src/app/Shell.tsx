@@ -19,7 +19,7 @@ import { useDrawer } from "./use-drawer";
 import "./shell.css";
 
 const Chip = onDemand(
-  async () => (await import("@/features/card/Chip")).Chip,
+  async () => (await import("@/features/card/relations/Chip")).Chip,
   ({ children }) => children,
 );
 

@@ -1,5 +1,5 @@
 import { useDraft } from "@/api/drafts";
-import { type CommentDraft, newCommentDraft, useCommentEdits } from "./comment-drafts";
+import { type CommentDraft, newCommentDraft, useCommentEdits } from "./comments/comment-drafts";
 
 /** All that was typed for a card and not saved, as one text. */
 export function useUnsavedCardText(cardId: number): string {

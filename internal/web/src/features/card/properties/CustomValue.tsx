@@ -4,6 +4,7 @@ import { useDraft } from "@/api/drafts";
 import { addOption } from "@/api/fields";
 import { parseTyped, safeAddress } from "@/api/typed-value";
 import type { Card, CustomField } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { TickList } from "@/ui/controls/Picker";
 import { textsOf } from "@/ui/display/field-value";
@@ -12,7 +13,6 @@ import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
 import { DateValue } from "./DateValue";
 import { Value, ValueButton } from "./Property";
-import { type FieldProps, useField } from "./use-field";
 
 type Props = FieldProps<Card> & { field: CustomField };
 

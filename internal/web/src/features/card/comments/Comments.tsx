@@ -5,6 +5,7 @@ import { canManage } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { useMentionable } from "@/api/teams";
 import type { Board, Comment } from "@/api/types";
+import type { FieldProps } from "@/features/card/use-field";
 import { IconButton } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
 import { Moment } from "@/ui/display/Moment";
@@ -20,7 +21,6 @@ import { commentsQuery, createComment, deleteComment, editComment } from "./comm
 import { DeletedComments } from "./DeletedComments";
 import { ReactionPicker, Reactions } from "./Reactions";
 import { useCommentEditing } from "./use-comment-editing";
-import type { FieldProps } from "./use-field";
 
 export function Comments({ board, card, editable }: FieldProps) {
   const writing = useCommentEditing(newCommentDraft(card.id), (draft) => createComment(card.id, draft));

@@ -1,11 +1,11 @@
 import { shownAssignees } from "@/api/card-facts";
 import { useUser } from "@/api/session";
 import type { Card } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { Picker, peopleOptions } from "@/ui/controls/Picker";
 import { Avatar } from "@/ui/display/Avatar";
 import { Value, ValueButton } from "./Property";
 import { setAssignee, toggled } from "./tags";
-import { type FieldProps, useField } from "./use-field";
 
 export function Assignees({ board, card, editable }: FieldProps<Card>) {
   const me = useUser().id;

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { GitBranch } from "lucide-react";
+import { pullRequestsQuery } from "@/features/card/relations/pull-requests";
 import { IconButton } from "@/ui/controls/Button";
 import { copyOrShow } from "./copy-link";
-import { pullRequestsQuery } from "./pull-requests";
 
 export function CopyBranchButton({ cardId }: { cardId: number }) {
   const name = useQuery(pullRequestsQuery(cardId)).data?.branch_name;

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Unlink } from "lucide-react";
 import { useRefreshOn } from "@/api/live/digests";
 import type { Card, CardLink } from "@/api/types";
+import type { FieldProps } from "@/features/card/use-field";
 import { IconButton } from "@/ui/controls/Button";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
@@ -10,7 +11,6 @@ import { offerUndo } from "@/ui/overlays/undo";
 import { Named, Unseen } from "./ChildList";
 import { isReversed, linkNames, linksQuery, setLink } from "./link-requests";
 import { useLinkable } from "./tree";
-import type { FieldProps } from "./use-field";
 import "./links.css";
 
 /** The cards that this one is linked with, if there are any. */

@@ -4,12 +4,12 @@ import { unseenCard } from "@/api/card-name";
 import { editCard } from "@/api/cards";
 import type { Card } from "@/api/types";
 import { isArchived } from "@/api/vocabulary";
+import { detachWithUndo, useLinkable } from "@/features/card/relations/tree";
+import type { FieldProps } from "@/features/card/use-field";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { attempt } from "@/ui/overlays/toasts";
 import { Value, ValueButton } from "./Property";
-import { detachWithUndo, useLinkable } from "./tree";
-import type { FieldProps } from "./use-field";
 
 export function Parent({ card, editable }: FieldProps<Card>) {
   const linkable = useLinkable(card);

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { labelsOf } from "@/api/card-facts";
 import { createLabel } from "@/api/labels";
 import type { Card } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { Button } from "@/ui/controls/Button";
 import { labelOptions, TickList } from "@/ui/controls/Picker";
 import { LabelChip } from "@/ui/display/LabelChip";
@@ -11,7 +12,6 @@ import { attempt } from "@/ui/overlays/toasts";
 import { freshColor, LabelsDialog } from "./LabelsDialog";
 import { Value, ValueButton } from "./Property";
 import { setLabel, toggled } from "./tags";
-import { type FieldProps, useField } from "./use-field";
 
 export function Labels({ board, card, editable }: FieldProps<Card>) {
   const [managing, setManaging] = useState(false);

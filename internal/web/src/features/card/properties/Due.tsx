@@ -2,11 +2,11 @@ import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import type { Card } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { DatePicker } from "@/ui/controls/DatePicker";
 import { DueDate, nearDayOf } from "@/ui/display/DueDate";
 import { formatDate } from "@/ui/display/plain-date";
 import { Value, ValueButton } from "./Property";
-import { type FieldProps, useField } from "./use-field";
 
 export function Due({ board, card, editable }: FieldProps<Card>) {
   const [date, change] = useField(card, "due_date", "The due date was not changed");

@@ -1,9 +1,9 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { formatCount } from "@/ui/display/format";
 import "@/ui/layout/tabs.css";
+import { Comments } from "@/features/card/comments/Comments";
+import type { FieldProps } from "@/features/card/use-field";
 import { CardHistory } from "./CardHistory";
-import { Comments } from "./Comments";
-import type { FieldProps } from "./use-field";
 import "./activity.css";
 
 export function Activity(props: FieldProps) {

@@ -1,7 +1,7 @@
 import { editCard } from "@/api/cards";
 import type { Card } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { DateValue } from "./DateValue";
-import { type FieldProps, useField } from "./use-field";
 
 export function Start({ board, card, editable }: FieldProps<Card>) {
   const [date, change] = useField(card, "start_date", "The start date was not changed");

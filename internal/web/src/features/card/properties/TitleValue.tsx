@@ -1,7 +1,7 @@
 import type { Card } from "@/api/types";
+import { Title } from "@/features/card/Title";
+import type { FieldProps } from "@/features/card/use-field";
 import { Value } from "./Property";
-import { Title } from "./Title";
-import type { FieldProps } from "./use-field";
 
 /** The title in a listing, which has no description. A title's save neither reads nor sends one. */
 export function TitleValue({ card, editable }: FieldProps<Card>) {

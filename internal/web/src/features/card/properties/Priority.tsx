@@ -1,9 +1,9 @@
 import { editCard } from "@/api/cards";
 import type { Card } from "@/api/types";
+import { type FieldProps, useField } from "@/features/card/use-field";
 import { PriorityMark, priorities } from "@/ui/display/Priority";
 import { Menu, MenuChoice } from "@/ui/overlays/Menu";
 import { Value, ValueButton } from "./Property";
-import { type FieldProps, useField } from "./use-field";
 
 const options = [
   ...priorities.map(({ value, name, icon: Icon }) => ({ value, name, mark: <Icon /> })),

@@ -1,10 +1,10 @@
 import { usePendingMoves } from "@/api/live/moves";
 import { reversibleMove } from "@/api/reversible";
 import type { Card } from "@/api/types";
+import type { FieldProps } from "@/features/card/use-field";
 import { Select } from "@/ui/controls/Select";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { attemptUndoable } from "@/ui/overlays/undo";
-import type { FieldProps } from "./use-field";
 
 export function ColumnValue({ board, card, editable }: FieldProps<Card>) {
   const headedFor = usePendingMoves(({ moves }) => moves.findLast((move) => move.card.id === card.id)?.columnId);

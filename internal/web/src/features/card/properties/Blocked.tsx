@@ -2,6 +2,8 @@ import { Ban } from "lucide-react";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import type { Card } from "@/api/types";
+import { TextWithChips } from "@/features/card/relations/NamedCards";
+import type { FieldProps } from "@/features/card/use-field";
 import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
@@ -12,9 +14,7 @@ import { counted } from "@/ui/display/format";
 import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
-import { TextWithChips } from "./NamedCards";
 import { Value, ValueButton } from "./Property";
-import type { FieldProps } from "./use-field";
 
 interface Props extends FieldProps<Card> {
   /** How many open blockers to show beside the flag, where they are not listed. */

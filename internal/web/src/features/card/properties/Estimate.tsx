@@ -1,9 +1,9 @@
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import type { Card } from "@/api/types";
+import type { FieldProps } from "@/features/card/use-field";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { Value } from "./Property";
-import type { FieldProps } from "./use-field";
 
 export function Estimate({ card, editable }: FieldProps<Card>) {
   const text = String(card.estimate ?? "");

@@ -5,6 +5,7 @@ import { searchCards } from "@/api/card-lookup";
 import { createCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import type { Card, LocatedCard } from "@/api/types";
+import type { FieldProps } from "@/features/card/use-field";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { Fact } from "@/ui/display/Fact";
@@ -16,7 +17,6 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { AddLink } from "./AddLink";
 import { ChildList } from "./ChildList";
 import { attachChild, useChildren, useLinkable } from "./tree";
-import type { FieldProps } from "./use-field";
 import "./tree.css";
 
 export function Children({ board, card, editable }: FieldProps) {
