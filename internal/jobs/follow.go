@@ -42,7 +42,7 @@ func (f Follower[Work]) Run(ctx context.Context, log *slog.Logger) {
 	var turns errgroup.Group
 	turns.SetLimit(f.AtOnce)
 	// Followers that looked in step would each take a connection.
-	for rest := lookEvery + rand.N(lookEvery); ; {
+	for rest := lookEvery + rand.N(lookEvery); ; { //nolint:gosec // the delay is no secret
 		select {
 		case <-ctx.Done():
 			_ = turns.Wait() // each reports its own error
