@@ -1,4 +1,4 @@
-import { expect, test } from "./harness";
+import { expect, phone, test } from "./harness";
 import { pointIn } from "./harness/screen";
 
 test("a refused move alone is taken back, with no Retry that would be refused again", async ({ owner, open }) => {
@@ -24,7 +24,7 @@ test("a refused move alone is taken back, with no Retry that would be refused ag
   expect(await board.titles("Doing")).toEqual(["Alpha"]);
 });
 
-test("Escape, a release between columns and a drop in place send nothing", async ({ owner, open }) => {
+test("Escape, another window, a release between columns and a drop in place send nothing", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
   const screen = await open(owner, board.path);
   const requests = screen.recordRequests();
@@ -36,6 +36,13 @@ test("Escape, a release between columns and a drop in place send nothing", async
   // Released on the card itself, which is no click.
   await screen.lift(screen.card("Alpha"));
   await screen.press("Escape");
+  await screen.drop();
+  await screen.lift(screen.card("Alpha"));
+  await screen.carryTo(await pointIn(screen.column("Done")));
+  // A right click is no drop.
+  await screen.page.mouse.down({ button: "right" });
+  await screen.page.mouse.up({ button: "right" });
+  await screen.page.evaluate(() => dispatchEvent(new Event("blur")));
   await screen.drop();
   await screen.drag(screen.card("Alpha"), screen.column("Done"), { x: -0.014 });
   await screen.dragBefore("Alpha", "Beta");
@@ -76,4 +83,31 @@ test("in a sorted view a card lands where it sorts", async ({ owner, open }) => 
   await expect.poll(() => board.titles("To do")).toEqual([]);
 
   await expect(screen.titles("Done")).toHaveText(["Apple", "Mango", "zebra", "😀 Smile"]);
+
+  await test.step("also in the column that someone has just moved it out of", async () => {
+    await screen.lift(screen.card("Apple"));
+    await board.move("Apple", "To do");
+    await expect(screen.titles("To do")).toHaveText(["Apple"]);
+    await screen.carryTo(await pointIn(screen.column("Done")));
+    await screen.drop();
+    await expect.poll(() => board.titles("To do")).toEqual([]);
+  });
+});
+
+test("a second finger ends a drag, and so does the phone, even once the card has gone", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
+  const screen = await open(owner, board.path, phone);
+  const carried = screen.page.locator(".drag-overlay > .card");
+
+  let finger = await screen.touch(screen.card("Alpha"));
+  await finger.addAnother(await pointIn(screen.card("Beta")));
+  await expect(carried).toHaveCount(0);
+  await finger.release();
+
+  finger = await screen.touch(screen.card("Alpha"));
+  await board.move("Alpha", "Done");
+  await expect(screen.titles("To do")).toHaveText(["Beta"]);
+  await expect(carried).toHaveCount(1);
+  await finger.interrupt();
+  await expect(carried).toHaveCount(0);
 });

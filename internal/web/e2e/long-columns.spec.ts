@@ -108,6 +108,8 @@ test("a filter by two letters counts to 99, and a longer one counts all", async 
   await unwrap(owner.api.POST("/api/v1/columns/{id}/cards", { ...byId(board.columnId("Done")), body }));
   await expect(screen.count("Done")).toHaveText("2");
   await expect(matches).toHaveText("99+ of 123 cards");
+  await screen.dragBefore("Card 3", "Card 1");
+  await expect(screen.toasts().getByText("Position 1", { exact: true })).toBeVisible();
 
   await screen.page.getByRole("search", { name: "Filters" }).locator("input").first().fill("car");
   await expect(matches).toHaveText("121 of 123 cards");

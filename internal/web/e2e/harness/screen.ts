@@ -90,11 +90,17 @@ export class Screen {
   /** Long-presses `source` with a real touch, and returns the finger. */
   async touch(source: Locator) {
     const session = await this.page.context().newCDPSession(this.page);
-    const send = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Point[]) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await send("touchStart", await pointIn(source));
+    const send = (type: "touchStart" | "touchMove" | "touchEnd" | "touchCancel", ...touchPoints: Point[]) =>
+      session.send("Input.dispatchTouchEvent", { type, touchPoints: touchPoints.map((at, id) => ({ ...at, id })) });
+    const start = await pointIn(source);
+    await send("touchStart", start);
     await expect(this.page.locator("[data-lifted]")).toBeVisible();
-    return { moveTo: (point: Point) => send("touchMove", point), release: () => send("touchEnd") };
+    return {
+      moveTo: (point: Point) => send("touchMove", point),
+      addAnother: (point: Point) => send("touchStart", start, point),
+      release: () => send("touchEnd"),
+      interrupt: () => send("touchCancel"),
+    };
   }
 
   /** Holds back the next request to a matching URL, and the app's repeats of it. Resolves to what lets it go on. */

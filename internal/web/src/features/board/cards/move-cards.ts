@@ -70,5 +70,6 @@ function describePlace(list: DrawnList | undefined, card: Card, { before_id, aft
   const index = indexIn(list, card.id);
   // Past the loaded part of a column, the position is not known.
   if (list.more && !before_id && !after_id) return undefined;
-  return `Position ${formatCount(index + 1)} of ${formatCount(list.count)}`;
+  const position = `Position ${formatCount(index + 1)}`;
+  return Number.isFinite(list.count) ? `${position} of ${formatCount(list.count)}` : position;
 }

@@ -1,13 +1,14 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
-import { useRef } from "react";
+import { useEffect, useRef } from "react";
 import { laneChange } from "@/api/cache/lanes";
 import type { ShownView } from "@/api/cache/pending";
 import type { Board, Card } from "@/api/types";
 import { CardFace } from "@/features/board/cards/CardFace";
+import { useDrawnLists } from "@/features/board/cards/drawn-lists";
 import { moveTo } from "@/features/board/cards/move-cards";
 import { moveColumnTo } from "@/features/board/columns/column-actions";
 import { sortedByHand } from "@/features/board/keyboard/move-keys";
-import { startPicking, withSelection } from "@/features/board/selection/selection";
+import { drawnCards, startPicking, withSelection } from "@/features/board/selection/selection";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { DragSurface } from "./DragSurface";
 import { boardDrag, type DragItem, useDrag } from "./drag-state";
@@ -17,9 +18,16 @@ import type { Point } from "./watch-press";
 /** Lets the cards and columns on the page be dragged. Where they land is worked out in drop-target.ts. */
 export function BoardDrag({ view }: { view: ShownView }) {
   const dragged = useRef<readonly Card[]>([]);
+  useEffect(
+    () =>
+      useDrawnLists.subscribe(() => {
+        dragged.current = cardsOf(useDrag.getState().item);
+      }),
+    [],
+  );
 
   function lift(item: DragItem) {
-    dragged.current = item.kind === "card" ? withSelection(item.card) : [];
+    dragged.current = cardsOf(item);
     useDrag.setState({ item });
   }
 
@@ -37,7 +45,7 @@ export function BoardDrag({ view }: { view: ShownView }) {
       return startPicking(item.card.id);
     if (!item || !target) return;
     if (item.kind === "column") return moveColumnTo(item.column, target.anchor);
-    const group = { ...target, cards: withSelection(item.card), lane: laneChange(item.lane, target.lane) };
+    const group = { ...target, cards: cardsOf(item), lane: laneChange(item.lane, target.lane) };
     moveTo(view.board, [group], target.lane);
   }
 
@@ -46,6 +54,13 @@ export function BoardDrag({ view }: { view: ShownView }) {
       <Lifted board={view.board} />
     </DragSurface>
   );
+}
+
+/** The cards that go with `item`, as they are now. Someone else may have moved them since they were lifted. */
+function cardsOf(item: DragItem | null): Card[] {
+  if (item?.kind !== "card") return [];
+  const [card = item.card] = drawnCards(new Set([item.card.id]));
+  return withSelection(card);
 }
 
 const release = () => useDrag.setState({ item: null, target: null });

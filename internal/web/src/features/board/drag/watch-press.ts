@@ -37,6 +37,8 @@ export function watchPress(down: MouseEvent | TouchEvent, press: AbortController
   }
 
   function onMove(event: Event) {
+    // The button came up where the page could not see it.
+    if (event instanceof MouseEvent && event.buttons === 0) return cancel();
     const pointer = pointOf(event);
     travel = Math.hypot(pointer.x - start.x, pointer.y - start.y);
     if (!lifted && byMouse && travel > mouseTravel) lift();
@@ -47,6 +49,7 @@ export function watchPress(down: MouseEvent | TouchEvent, press: AbortController
   }
 
   function onRelease(event: Event) {
+    if (isOtherButton(event)) return;
     if (lifted) {
       // A finger's release would otherwise also click.
       if (event.cancelable) event.preventDefault();
@@ -59,7 +62,10 @@ export function watchPress(down: MouseEvent | TouchEvent, press: AbortController
   const target = byMouse ? window : down.target;
   target?.addEventListener(byMouse ? "mousemove" : "touchmove", onMove, { signal, passive: false });
   target?.addEventListener(byMouse ? "mouseup" : "touchend", onRelease, { signal });
-  for (const type of ["touchcancel", "resize", "visibilitychange"]) addEventListener(type, cancel, { signal });
+  target?.addEventListener("touchcancel", cancel, { signal });
+  // A second finger means a pinch, or a slip of the hand.
+  addEventListener("touchstart", cancel, { signal, capture: true });
+  for (const type of ["blur", "resize", "visibilitychange"]) addEventListener(type, cancel, { signal });
   for (const type of ["dragstart", "contextmenu"])
     addEventListener(type, (event) => event.preventDefault(), { signal });
   // Ahead of the shortcuts, to which Escape would also mean "clear the selection".
@@ -75,6 +81,8 @@ export function watchPress(down: MouseEvent | TouchEvent, press: AbortController
   if (!byMouse) setTimeout(lift, longPressMs);
 }
 
+const isOtherButton = (event: Event) => event instanceof MouseEvent && event.button !== 0;
+
 function pointOf(event: Event): Point {
   const at = event instanceof MouseEvent ? event : (event as TouchEvent).changedTouches[0];
   return { x: at?.clientX ?? 0, y: at?.clientY ?? 0 };
@@ -87,5 +95,5 @@ function ignoreClickOnRelease() {
   // A click that comes from a key has no count.
   addEventListener("click", (event) => event.detail > 0 && event.stopPropagation(), options);
   addEventListener("pointerdown", () => over.abort(), options);
-  addEventListener("mouseup", () => setTimeout(() => over.abort()), options);
+  addEventListener("mouseup", (event) => isOtherButton(event) || setTimeout(() => over.abort()), options);
 }
