@@ -38,6 +38,16 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
   await screen.choose(/^Person:/, "Editor");
   await expect(page.getByText("Nothing matches")).toBeVisible();
 
+  await test.step("after a reload the card is over the panel, however late that loads", async () => {
+    await page.goForward();
+    const release = await screen.hold(/ActivityPanel.*\.js/);
+    await page.reload();
+    await expect(page.locator(".connection")).toHaveText("Live");
+    release();
+    await expect(page.locator(".dialog-header")).toContainText(["Activity", `${board.key}-1`]);
+    await page.getByRole("tab", { name: "History" }).click();
+  });
+
   const small = await open(owner, board.path, phone);
   await expect(small.button(/^Also here/)).toBeVisible();
   const name = small.page.getByRole("heading", { level: 1 });

@@ -109,21 +109,38 @@ test("a dialog asks before it drops input, and Back never reopens a closed card"
   await (await asked).dismiss();
   await back();
   await expect(screen.button("Discard")).toBeVisible();
+  await back();
+  await expect(screen.button("Discard")).toBeHidden();
+  await back();
   await screen.button("Discard").click();
   await expect(screen.button("New board")).toBeFocused();
-  await back();
+  await page.goBack();
   await expect(page).toHaveURL(/inbox$/);
 
   await page.getByRole("link", { name: "Roadmap" }).click();
   await screen.card("Alpha").dblclick();
   await expect(screen.field("Title")).toHaveValue("Alpha");
+  await screen.button(/^Move to/).click();
+  await expect(screen.dialog("Move to another board")).toBeVisible();
+  await back();
+  await expect(screen.dialog("Move to another board")).toBeHidden();
+  await expect(screen.button(/^Move to/)).toBeFocused();
   await screen.press("Escape", "Escape");
   await expect(page).toHaveURL(new RegExp(`${board.path}$`));
   await page.goBack();
   await expect(page).toHaveURL(/inbox$/);
 
-  function back() {
-    return page.evaluate(() => history.back());
+  /** Resolves once the app has caught it, and returned to its entry in the history. */
+  async function back() {
+    const url = page.url();
+    await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          addEventListener("popstate", resolve, { once: true });
+          history.back();
+        }),
+    );
+    await expect(page).toHaveURL(url);
   }
 });
 

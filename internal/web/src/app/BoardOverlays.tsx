@@ -1,5 +1,6 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { Suspense } from "react";
+import { Deferred } from "@/ui/layout/Deferred";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { useOpenBoard } from "./board-context";
 import { OpenCard } from "./OpenCard";
@@ -21,14 +22,14 @@ export function BoardOverlays({ onClosePanel }: { onClosePanel(): void }) {
   const { board, view, openCard } = useOpenBoard();
   const { panel, card } = route.useSearch();
   const shared = { board, onClose: onClosePanel };
+  const dialog = card && <OpenCard board={board} name={card} onClose={() => openCard()} />;
   return (
-    <>
-      <Suspense key={panel}>
-        {panel === "archive" && <ArchivePanel {...shared} onOpenCard={openCard} />}
-        {panel === "activity" && <ActivityPanel {...shared} rev={view.counts.rev} onOpenCard={openCard} />}
-        {panel === "automation" && <AutomationPanel {...shared} />}
-      </Suspense>
-      {card && <OpenCard board={board} name={card} onClose={() => openCard()} />}
-    </>
+    <Suspense key={panel}>
+      {panel === "archive" && <ArchivePanel {...shared} onOpenCard={openCard} />}
+      {panel === "activity" && <ActivityPanel {...shared} rev={view.counts.rev} onOpenCard={openCard} />}
+      {panel === "automation" && <AutomationPanel {...shared} />}
+      {/* The dialog that opens last is on top, so after a reload the card waits for the panel under it. */}
+      {panel ? <Deferred>{dialog}</Deferred> : dialog}
+    </Suspense>
   );
 }

@@ -1,5 +1,6 @@
 import { useRouter } from "@tanstack/react-router";
 import { createContext, use, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { isBackCaught } from "./use-back-closes";
 
 /** What closing a dialog would lose: unsaved input, the answer to a request, or a secret that is shown only once. */
 export type Risk = "input" | "answer" | "secret";
@@ -45,6 +46,7 @@ export function useLeaveGuard(onClose: () => void) {
       enableBeforeUnload: risk !== "answer",
       blockerFn({ action, currentLocation: from, nextLocation: to }) {
         if (action === "REPLACE" || (action === "PUSH" && risk === "answer")) return false;
+        if (action === "BACK" && isBackCaught()) return false;
         requestNavigation(() =>
           action === "PUSH"
             ? history.push(to.href, to.state, { ignoreBlocker: true })

@@ -3,8 +3,8 @@ import { useCallback, useEffect, useRef } from "react";
 
 const overlayParams = ["card", "panel", "file"] as const;
 
-/** Whether a URL's query stands for an open dialog. */
-export const namesOverlay = (search: string) => overlayParams.some((name) => has(search, name));
+/** How many open dialogs a URL's query stands for. */
+export const countOverlays = (search: string) => overlayParams.filter((name) => has(search, name)).length;
 
 /**
  * Returns what opens a dialog that a parameter of the URL stands for, or without a value closes it. Opening adds to the
