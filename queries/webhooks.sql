@@ -34,7 +34,7 @@ WHERE c.rev <= coalesce(w.paused_rev, b.rev)
 
 -- name: WebhookListBehind :many
 SELECT w.id FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id
-WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND NOT w.paused;
+WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND (NOT w.paused OR c.rev <= w.paused_rev);
 
 -- A webhook that is behind will be found again, and needs no job.
 -- name: WebhookHandOver :exec

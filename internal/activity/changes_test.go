@@ -72,7 +72,7 @@ func TestFollowingTheChangesGivesTheBoard(t *testing.T) {
 
 func TestOnlyWhatChangedIsRead(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	app.SQL.Exec("SELECT create_card($1, $2, 'card') FROM generate_series(1, 2000)", owner.ID, board.Todo)
+	app.SQL.NewCards(owner.ID, board.Todo, 2000, "'card'")
 	app.SQL.Exec("UPDATE cards SET estimate = 1; ANALYZE")
 	m := &mirror{owner, board.ID, owner.View(board.ID, "").Rev, map[int64]api.Card{}}
 	since := m.since
@@ -123,7 +123,7 @@ func TestChangesToTheBoardThatShowInItsCards(t *testing.T) {
 	owner.Move(ids[4], JSON{"column_id": owner.NewBoard("Other").Todo})
 	testkit.Equal(t, "a new key", follow("PATCH /boards/%d", board.ID, JSON{"key": "NEW"}), slices.Concat(ids[4:], ids[:4]))
 
-	app.SQL.Exec("SELECT create_card($1, $2, 'card') FROM generate_series(1, 200)", owner.ID, board.Todo)
+	app.SQL.NewCards(owner.ID, board.Todo, 200, "'card'")
 	app.SQL.Exec("UPDATE cards SET field_values = $1 WHERE board_id = $2", JSON{sizeKey: "Small"}, board.ID)
 	m.catchUp()
 	since := m.since

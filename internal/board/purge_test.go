@@ -34,7 +34,7 @@ func newDoomed(t *testing.T) doomed {
 	editor := owner.Add(board, app.User("Editor"), "editor")
 	editor.Do(fmt.Sprintf("PUT /cards/%d/assignees/1", d.card), nil).OK()
 	editor.Do(fmt.Sprintf("POST /cards/%d/comments", d.card), testkit.JSON{"body": "doomed too"}).OK()
-	app.SQL.Exec("SELECT create_card(1, $1, 'doomed ' || n) FROM generate_series(1, 450) n", board.Doing)
+	app.SQL.NewCards(1, board.Doing, 450, "'doomed ' || n")
 	app.SQL.Exec("UPDATE cards SET parent_id = $1 WHERE title LIKE 'doomed %'", d.card)
 
 	// The job's steps do nothing until the test has looked around.

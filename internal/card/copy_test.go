@@ -57,7 +57,7 @@ func TestACopiedColumnLeavesFlowFiguresAlone(t *testing.T) {
 	testkit.Equal(t, "the copy", fmt.Sprint(column.Name, column.Kind, *column.WIPLimit, column.WIPMode, owner.Titles(column.ID)), "Shippeddone1hard[One Two]")
 	testkit.Equal(t, "finished", []int{before, testkit.Value[int](app.SQL, finished)}, []int{2, 2})
 
-	app.SQL.Exec("SELECT create_card($1, $2, 'Many') FROM generate_series(1, 201)", owner.ID, board.Todo)
+	app.SQL.NewCards(owner.ID, board.Todo, 201, "'Many'")
 	route := fmt.Sprintf("POST /columns/%d/copy", board.Todo)
 	owner.Do(route, JSON{"with_cards": true}).Refused(http.StatusConflict, "too_many")
 	owner.Do(route, JSON{}).OK()

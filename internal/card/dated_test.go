@@ -92,7 +92,7 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 
 func TestACrowdedDayIsReadNoFurtherThanItsPage(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	app.SQL.Exec("SELECT create_card($1, $2, 'Card') FROM generate_series(1, 1500)", owner.ID, board.Todo)
+	app.SQL.NewCards(owner.ID, board.Todo, 1500, "'Card'")
 	app.SQL.Exec("UPDATE cards SET due_date = '2027-03-12' WHERE id % 2 = 0; ANALYZE")
 	for _, query := range []string{
 		"SELECT * FROM calendar_card_ids(%d, %d, '{}', '2027-03-01', '2027-03-31', 0, 20)",

@@ -109,7 +109,8 @@ func TestRemovingAFieldOrAnOptionWritesNoCardAndCanBeUndone(t *testing.T) {
 	step(JSON{}, nil, "DELETE /fields/%d", twin.ID)
 	step(JSON{key: []any{"Phone", "Web"}}, nil, "POST /fields/%d/restore", field.ID)
 
-	app.SQL.Exec("SELECT set_field_values(create_card($1, $2, 'Many'), $3) FROM generate_series(1, 1000)", owner.ID, b.Todo, JSON{key: []string{"Phone"}})
+	app.SQL.Exec("SELECT create_cards($1, jsonb_agg($2::jsonb)) FROM generate_series(1, 1000)",
+		owner.ID, JSON{"column_id": b.Todo, "title": "Many", "fields": JSON{key: []string{"Phone"}}})
 	testkit.Equal(t, "much use", use("GET /fields/%d/use", field.ID), board.FieldUse{Cards: 1000, More: true})
 }
 

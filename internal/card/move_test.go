@@ -97,7 +97,7 @@ func TestDropPastTheLimitOfPositions(t *testing.T) {
 
 func TestRespacingStaysLocalAndIsAnnounced(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	ids := testkit.Column[int64](app.SQL, "SELECT create_card($1, $2, n::text) FROM generate_series(1, 500) n", owner.ID, board.Todo)
+	ids := app.SQL.NewCards(owner.ID, board.Todo, 500, "n")
 	app.SQL.Exec("UPDATE memberships SET position = (SELECT position + 1 FROM memberships WHERE card_id = $1) WHERE card_id = $2", ids[250], ids[251])
 	before := owner.Cards(board.Todo, "limit=200")
 	socket, _ := owner.Watch(board.ID)
@@ -122,7 +122,7 @@ func TestRespacingStaysLocalAndIsAnnounced(t *testing.T) {
 // Most drops go to one spot, which uses up its room again and again.
 func TestOrderMatchesAListUnderCrowding(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	want := testkit.Column[int64](app.SQL, "SELECT create_card($1, $2, n::text) FROM generate_series(1, 200) n", owner.ID, board.Todo)
+	want := app.SQL.NewCards(owner.ID, board.Todo, 200, "n")
 	random := rand.New(rand.NewPCG(1, 2))
 
 	for range 1500 {

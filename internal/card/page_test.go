@@ -50,7 +50,7 @@ func TestEverySortMatchesTheSharedFixture(t *testing.T) {
 
 func TestViewGivesFirstPagesAndWholeCounts(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	ids := testkit.Column[int64](app.SQL, "SELECT create_card($1, $2, n::text) FROM generate_series(1, 51) n", owner.ID, board.Todo)
+	ids := app.SQL.NewCards(owner.ID, board.Todo, 51, "n")
 	owner.NewCard(board.Done, "done")
 
 	view := owner.View(board.ID, "")
@@ -98,7 +98,7 @@ func TestBadCursorsAreRefused(t *testing.T) {
 
 func TestEverySortReadsOnlyItsPage(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	app.SQL.Exec("SELECT create_card($1, $2, md5(n::text)) FROM generate_series(1, 1000) n", owner.ID, board.Todo)
+	app.SQL.NewCards(owner.ID, board.Todo, 1000, "md5(n::text)")
 	owner.NewField(board, "Cost", "number")
 	owner.NewField(board, "Size", "select", "S", "L")
 	app.SQL.Exec(`UPDATE cards SET due_date = '2030-01-01'::date + (id % 90)::integer, start_date = '2029-01-01'::date + (id % 70)::integer,

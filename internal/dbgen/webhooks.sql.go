@@ -404,7 +404,7 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 
 const webhookListBehind = `-- name: WebhookListBehind :many
 SELECT w.id FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id
-WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND NOT w.paused
+WHERE c.id = ANY (ARRAY(SELECT cursors_behind('webhook'))) AND (NOT w.paused OR c.rev <= w.paused_rev)
 `
 
 func (q *Queries) WebhookListBehind(ctx context.Context) ([]int64, error) {

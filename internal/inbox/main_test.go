@@ -54,5 +54,5 @@ func hears(t *testing.T, app *testkit.Instance, c *testkit.Client, want ...strin
 
 // seedCards makes cards named 1, 2, and so on.
 func seedCards(app *testkit.Instance, by *testkit.Client, columnID int64, count int) []int64 {
-	return testkit.Column[int64](app.SQL, "SELECT create_card($1, $2, n::text) FROM generate_series(1, $3::integer) n", by.ID, columnID, count)
+	return app.SQL.NewCards(by.ID, columnID, count, "n")
 }

@@ -72,6 +72,7 @@ func TestSending(t *testing.T) {
 	invite(admin, JSON{"addresses": addresses})
 	expectIn(t, *latest().Error, "connection refused")
 	dead.Stop()
+	o.SQL.Exec("UPDATE mails SET next_attempt_at = now() + interval '1 hour' WHERE state = 'pending'") // or hurrying would undo a claim
 	o.Sibling(o.smtp.Configure, quickJobs)
 	o.Sibling(o.smtp.Configure, quickJobs)
 	o.SQL.Exec("UPDATE mails SET next_attempt_at = now() WHERE state = 'pending'; SELECT wake_mail() FROM generate_series(1, 500)")

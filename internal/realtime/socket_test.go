@@ -142,5 +142,8 @@ func TestAThousandSocketsHoldNoConnections(t *testing.T) {
 	for _, socket := range sockets {
 		testkit.Equal(t, "revision", socket.Expect("changed").Rev, card.Rev)
 	}
-	testkit.Equal(t, "connections", connections(), general+writes+jobs+listener)
+	// There can be fewer, since a query that is cancelled closes its connection.
+	if open := connections(); open > general+writes+jobs+listener {
+		t.Errorf("%d connections are open, which is more than the pools hold", open)
+	}
 }

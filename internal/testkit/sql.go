@@ -102,6 +102,14 @@ func (s SQL) BrokenInvariants() []string {
 		WHERE coalesce(used, 0) <> (SELECT coalesce(sum(size), 0) FROM attachments WHERE board_id = b.id AND removed_at IS NULL AND taken_card_id IS NULL)`)
 }
 
+// NewCards makes many cards in one command. The title is SQL, in which n counts them from 1.
+func (s SQL) NewCards(actor, columnID int64, count int, title string) []int64 {
+	s.t.Helper()
+	return Value[[]int64](s, `
+		SELECT create_cards($1, jsonb_agg(jsonb_build_object('column_id', $2::bigint, 'title', (`+title+`)::text)))
+		FROM generate_series(1, $3::integer) AS n`, actor, columnID, count)
+}
+
 // RowsRead runs a query, and returns how many rows and index entries of these tables it went through.
 func (s SQL) RowsRead(query string, tables ...string) int {
 	s.t.Helper()
