@@ -15,7 +15,6 @@ const (
 	countsCards  = "it counts its matches"
 	everyBoard   = "it asks each board"
 	everyMember  = "its reply has each member"
-	inProgress   = "it gives the age of each card in progress, up to 2,000"
 	touchesCards = "it reaches each card"
 )
 
@@ -89,10 +88,10 @@ var reads = []operation{
 	{"getBoardWatch", "/boards/{board}/watch", ""},
 	{"getPublicLink", "/boards/{board}/public-link", ""},
 	{"exportBoard", "/boards/{board}/export?format=csv", touchesCards},
-	{"getFlow", "/boards/{board}/flow?from={from}&to={today}", inProgress},
+	{"getFlow", "/boards/{board}/flow?from={from}&to={today}", ""},
 	{"getForecast", "/boards/{board}/forecast?cards=5&from={from}&to={today}", ""},
 	{"getReplay", "/boards/{board}/replay", ""},
-	{"listOldCards", "/boards/{board}/old-cards", inProgress},
+	{"listOldCards", "/boards/{board}/old-cards", ""},
 	{"getPublicBoard", "/public/board", ""},
 	{"listPublicCards", "/public/columns/{done}/cards", ""},
 	{"getPublicCard", "/public/cards/{card}", ""},
