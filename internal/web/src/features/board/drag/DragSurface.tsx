@@ -1,7 +1,6 @@
 import { type MouseEvent, type ReactNode, type TouchEvent, useEffect, useRef } from "react";
 import { followPointer } from "./follow-pointer";
-import type { Point } from "./watch-press";
-import { watchPress } from "./watch-press";
+import { type Point, watchPress } from "./watch-press";
 
 interface DragHandlers<Item> {
   onLift(item: Item, start: Point): void;
