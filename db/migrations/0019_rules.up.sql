@@ -3689,9 +3689,10 @@ CREATE OR REPLACE FUNCTION authorize_each_column(_actors bigint[], _column_ids b
 DECLARE
     _first bigint := authorize_column(_actors[1], _column_ids[1], 'editor');
 BEGIN
-    -- Of the rest, only those that will be refused need asking.
+    -- Of the rest, only those that will be refused need asking. OFFSET keeps the probes from running before DISTINCT.
     IF _first <> _board_id OR (
-        SELECT bool_or(authorize_column(actor, column_id, 'editor') <> _first) FROM unnest(_actors[2:], _column_ids[2:]) AS asked (actor, column_id)
+        SELECT bool_or(authorize_column(actor, column_id, 'editor') <> _first)
+        FROM (SELECT DISTINCT * FROM unnest(_actors[2:], _column_ids[2:]) OFFSET 0) AS asked (actor, column_id)
         WHERE (SELECT true FROM columns WHERE id = column_id AND board_id = _first AND archived_at IS NULL AND deleted_at IS NULL) IS NULL
            OR (SELECT true FROM board_access WHERE board_id = _first AND user_id = actor AND role >= 'editor') IS NULL)
     THEN
@@ -6112,7 +6113,7 @@ BEGIN
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
-EXCEPTION WHEN lock_not_available THEN
+EXCEPTION WHEN lock_not_available OR foreign_key_violation THEN -- or the writer has just deleted what an item is about
     RETURN;
 END $$;
 

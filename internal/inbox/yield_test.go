@@ -22,3 +22,20 @@ func TestTellingWatchersGivesWayToAWriter(t *testing.T) {
 	app.SQL.NotifyWatchers()
 	testkit.Equal(t, "items", testkit.Column[string](app.SQL, "SELECT kind FROM inbox_items WHERE card_id = $1", id), []string{"blocked"})
 }
+
+func TestTellingWatchersGivesWayToADeletion(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	ids := owner.NewCards(board.Todo, "Deleted", "Kept")
+	app.Stop()
+	app.SQL.Exec("UPDATE cards SET blocked = true")
+
+	// The card goes after its news was read, and before its item is written.
+	app.SQL.Exec(`
+		CREATE FUNCTION vanish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN DELETE FROM cards WHERE title = 'Deleted'; RETURN NULL; END $$;
+		CREATE TRIGGER vanish BEFORE INSERT ON inbox_items EXECUTE FUNCTION vanish()`)
+	app.SQL.Exec("SELECT notify_watchers(id) FROM record_cursors")
+	app.SQL.Exec("DROP TRIGGER vanish ON inbox_items; DELETE FROM cards WHERE title = 'Deleted'")
+
+	app.SQL.NotifyWatchers()
+	testkit.Equal(t, "cards with an item", testkit.Column[int64](app.SQL, "SELECT card_id FROM inbox_items"), ids[1:])
+}

@@ -25,7 +25,7 @@ BEGIN
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
-EXCEPTION WHEN lock_not_available THEN
+EXCEPTION WHEN lock_not_available OR foreign_key_violation THEN -- or the writer has just deleted what an item is about
     RETURN;
 END $$;
 
