@@ -29,8 +29,7 @@ func measureEdits(ctx context.Context, env *environment) ([]measure, error) {
 
 // moveToEnd is the move that scripts make, in which many cards meet at one place.
 func (m *mover) moveToEnd() error {
-	own, moved := m.pickCard()
-	moved.ColumnID = own.columns[m.random.IntN(len(own.columns))]
+	_, moved := m.pickMove()
 	_, err := m.client.move(moved.ID, moved.ColumnID, 0)
 	return err
 }

@@ -96,15 +96,20 @@ func (m *mover) pickCard() (ownedCards, *card) {
 }
 
 func (m *mover) moveOne() error {
-	own, moved := m.pickCard()
-	moved.ColumnID = own.columns[m.random.IntN(len(own.columns))]
-
+	own, moved := m.pickMove()
 	var anchor int64
 	if m.random.IntN(10) > 0 {
 		anchor = own.neighbour(*moved, m.random.IntN(len(own.cards)))
 	}
 	_, err := m.client.move(moved.ID, moved.ColumnID, anchor)
 	return err
+}
+
+// pickMove is pickCard, with the card already given its new column.
+func (m *mover) pickMove() (ownedCards, *card) {
+	own, moved := m.pickCard()
+	moved.ColumnID = own.columns[m.random.IntN(len(own.columns))]
+	return own, moved
 }
 
 // neighbour searches the mover's cards, from a given index, for another card in the same column.
