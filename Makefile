@@ -87,6 +87,8 @@ test: test-go test-web test-browser ## Set up what is missing and run every test
 # The compiler, the linker and the tests all collect garbage less often.
 test-go: export GOGC = 400
 test-go: export GOMEMLIMIT = 1GiB
+# Or every program waits a second before it ends.
+test-go: export GORACE = atexit_sleep_ms=0
 test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
 	@! grep -nE '$(CONCURRENCY)' $(SEQUENTIAL:=/*.go) || { echo "This can race, so take its package out of SEQUENTIAL in the Makefile."; exit 1; }
 	go test -vet=off $(SEQUENTIAL:%=./%)

@@ -11,10 +11,12 @@ import (
 	"os"
 	"time"
 
+	"example.com/laneway/db"
 	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/outbound"
+	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/tracker"
@@ -107,8 +109,16 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return localpg.StartForAnalysts(ctx, dir, c.AnalystListen)
 	}
 	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
-		s, err := server.New(ctx, server.Config{
-			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(), Mail: mail,
+		if _, err := (postgres.Migrator{Files: db.Migrations, Log: log}).Run(ctx, url); err != nil {
+			return err
+		}
+		database, err := postgres.Open(ctx, url)
+		if err != nil {
+			return err
+		}
+		defer database.Close()
+		s, err := server.New(ctx, database, server.Config{
+			PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(), Mail: mail,
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey, OldEncryptionKey: c.OldEncryptionKey,
 			Storage:  filestore.Settings{URL: c.StorageURL, Retention: c.StorageRetention},

@@ -71,7 +71,7 @@ func TestFollowingTheChangesGivesTheBoard(t *testing.T) {
 }
 
 func TestOnlyWhatChangedIsRead(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	app.SQL.NewCards(owner.ID, board.Todo, 2000, "'card'")
 	app.SQL.Exec("UPDATE cards SET estimate = 1; ANALYZE")
 	m := &mirror{owner, board.ID, owner.View(board.ID, "").Rev, map[int64]api.Card{}}

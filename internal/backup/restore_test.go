@@ -21,7 +21,7 @@ func TestOnlyAnUnusedDatabaseIsOverwrittenUnasked(t *testing.T) {
 	t.Parallel()
 	path := save(t, withBoard(t, "Saved"))
 
-	unused := testkit.Start(t)
+	unused := testkit.StartFresh(t)
 	_, err := unused.SetupURL(t.Context())
 	testkit.Check(t, err)
 	stop(unused)

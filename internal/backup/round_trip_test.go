@@ -130,7 +130,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 func TestRoundTrip(t *testing.T) {
 	t.Parallel()
 	github := fakegithub.Start(t)
-	app := testkit.Start(t, github.Configure)
+	app := testkit.StartFresh(t, github.Configure)
 	w := fill(t, app, github)
 	cardBefore := w.owner.Card(w.cardID)
 	stop(app)
@@ -205,7 +205,7 @@ func takeBackEntries(t *testing.T, url string) string {
 }
 
 func TestBackupBesideWritersIsOneSnapshot(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	owner.NewCard(board.Todo, "Before")
 
 	saved, written := make(chan struct{}), make(chan struct{})

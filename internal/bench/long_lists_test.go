@@ -17,7 +17,7 @@ import (
 
 // TestLongLists uses the company of the scenario "operations", with lists of about 1,000 and a board of 8,000 cards.
 func TestLongLists(t *testing.T) {
-	app := testkit.Start(t)
+	app := testkit.StartFresh(t)
 	for i := range teamSize {
 		app.SQL.Exec("SELECT create_user($1, 'Member', '', false)", fmt.Sprint(i, "@example.com"))
 	}

@@ -12,7 +12,7 @@ import (
 
 func TestMyCardsDoesNotWalkPastFinishedOnes(t *testing.T) {
 	const finished, open = 1500, 100
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	app.SQL.Exec(`
 		WITH added AS (
 			INSERT INTO cards (board_id, number, title, due_date)

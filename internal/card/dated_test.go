@@ -91,7 +91,7 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 }
 
 func TestACrowdedDayIsReadNoFurtherThanItsPage(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	app.SQL.NewCards(owner.ID, board.Todo, 1500, "'Card'")
 	app.SQL.Exec("UPDATE cards SET due_date = '2027-03-12' WHERE id % 2 = 0; ANALYZE")
 	for _, query := range []string{

@@ -30,7 +30,7 @@ func linksOf(as *testkit.Client, id int64) []string {
 }
 
 func TestLinksReadFromBothEnds(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	ids := owner.NewCards(board.Todo, "a", "b", "c")
 	a, b, c := ids[0], ids[1], ids[2]
 	for range 2 {

@@ -97,7 +97,7 @@ func TestBadCursorsAreRefused(t *testing.T) {
 }
 
 func TestEverySortReadsOnlyItsPage(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	app.SQL.NewCards(owner.ID, board.Todo, 1000, "md5(n::text)")
 	owner.NewField(board, "Cost", "number")
 	owner.NewField(board, "Size", "select", "S", "L")

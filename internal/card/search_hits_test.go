@@ -112,7 +112,7 @@ func TestManyNewCardsAreFoundBeforeAndAfterTheyAreIndexed(t *testing.T) {
 }
 
 func TestShortSearchesDoNotReadEverything(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	first := owner.NewCard(board.Todo, `the oldest: zq 請求 c++ '\`).ID
 	long := postTo(owner, "POST /columns/%d/cards", board.Todo, JSON{"title": "long", "description": strings.Repeat("a ", 11_000) + "zq"})
 	postTo(owner, "POST /cards/%d/comments", first, JSON{"body": "quiz zq"})

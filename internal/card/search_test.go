@@ -74,7 +74,7 @@ func TestSearchRanksAndStaysOnTheCallersBoards(t *testing.T) {
 }
 
 func TestSearchCanUseTheTrigramIndex(t *testing.T) {
-	app, _, board := testkit.StartWithBoard(t)
+	app, _, board := testkit.StartFreshWithBoard(t)
 	addFillers(app, board)
 	planner := testkit.Connect(t, app.DatabaseURL+"&enable_seqscan=off")
 

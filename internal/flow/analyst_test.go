@@ -113,7 +113,7 @@ func TestAnalystHasTheViewsAndNothingElse(t *testing.T) {
 }
 
 func TestAnalystsFiltersNeverMeetAHiddenRow(t *testing.T) {
-	visible := startBoard(t).fill()
+	visible := startBoardWith(t, testkit.StartFresh).fill()
 	hidden := newBoard(t, visible.app, visible.app.User("Stranger"), usualColumns).fill()
 	visible.app.SQL.Exec(fmt.Sprintf(`
 		UPDATE boards SET name = 'Secret' WHERE id = %[1]d; UPDATE columns SET name = 'Secret' WHERE board_id = %[1]d;
@@ -156,7 +156,7 @@ func TestAnalystsFiltersNeverMeetAHiddenRow(t *testing.T) {
 }
 
 func TestAnalystsFiltersNeverMeetAHiddenID(t *testing.T) {
-	visible := startBoard(t).fill()
+	visible := startBoardWith(t, testkit.StartFresh).fill()
 	hidden := newBoard(t, visible.app, visible.app.User("Stranger"), usualColumns).fill()
 	other := hidden.owner.NewBoard("Other")
 	secrets := map[string]int64{"board_id": hidden.ID, "card_id": hidden.card("Doing -1")}

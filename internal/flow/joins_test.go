@@ -32,7 +32,7 @@ var (
 
 func TestJoinsCostWhatTheirBoardCosts(t *testing.T) {
 	const otherCards = 3000
-	b := startBoard(t).fill()
+	b := startBoardWith(t, testkit.StartFresh).fill()
 	b.do("PATCH /boards/%d", b.ID, JSON{"name": "Wanted"})
 	large := newBoard(t, b.app, b.owner, usualColumns).endingToday()
 	large.finishMany(b.app.SQL, otherCards, -1, 2)

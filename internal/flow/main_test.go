@@ -33,8 +33,13 @@ type pastBoard struct {
 // startBoard's days are those of March 2025.
 func startBoard(t *testing.T) *pastBoard {
 	t.Helper()
+	return startBoardWith(t, testkit.Start)
+}
+
+func startBoardWith(t *testing.T, start func(testing.TB, ...testkit.Option) *testkit.Instance) *pastBoard {
+	t.Helper()
 	t.Parallel()
-	app := testkit.Start(t)
+	app := start(t)
 	t.Cleanup(app.SQL.CheckInvariants)
 	return newBoard(t, app, app.User("Owner"), usualColumns)
 }

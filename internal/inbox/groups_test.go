@@ -13,7 +13,7 @@ import (
 )
 
 func TestGroups(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	reader := owner.Add(board, app.User("Reader"), "viewer")
 	ids := owner.NewCards(board.Todo, "a", "b", "c")
 	for _, card := range []int{0, 1, 0, 0, 2, 0, 0, 0} {

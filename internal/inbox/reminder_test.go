@@ -10,7 +10,7 @@ import (
 )
 
 func TestReminders(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	// Of these two zones, one is on another date than UTC, and not about to change it.
 	zone := "Etc/GMT-14"
 	if time.Now().UTC().Hour() < 11 {

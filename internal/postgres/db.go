@@ -119,6 +119,13 @@ func open(ctx context.Context, url, source string, filled bool) (*DB, error) {
 		general.Close()
 		return nil, err
 	}
+	return newDB(general, writes, jobs, server), nil
+}
+
+// Anew returns a DB on the same connections, with no counts and nothing remembered. It replaces db, which must be idle.
+func (db *DB) Anew() *DB { return newDB(db.general, db.writes, db.jobs, db.server) }
+
+func newDB(general, writes, jobs *pgxpool.Pool, server *serverState) *DB {
 	reads := sharedPool{general, limit.NewSemaphore(readBounds)}
 	db := &DB{
 		Queries: dbgen.New(reads), Quick: dbgen.New(general), reads: reads,
@@ -126,7 +133,7 @@ func open(ctx context.Context, url, source string, filled bool) (*DB, error) {
 		general: general, writes: writes, jobs: jobs, server: server, queues: map[string]*queue{}, heldUp: map[int64]int{},
 	}
 	db.briefBoards = NewLookup(db, findBriefBoards)
-	return db, nil
+	return db
 }
 
 func openPool(ctx context.Context, url string, server *serverState, size int32, filled bool, settings string) (*pgxpool.Pool, error) {

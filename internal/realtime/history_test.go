@@ -30,7 +30,7 @@ func TestALowerRevisionReloads(t *testing.T) {
 }
 
 func TestRepliesAndFramesNameANewEpoch(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartFreshWithBoard(t)
 	epoch := func() string { return owner.Do("GET /boards", nil).Header.Get("Laneway-Epoch") }
 	first := epoch()
 	socket, rev := owner.Watch(board.ID)

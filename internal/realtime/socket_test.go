@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 )
@@ -122,7 +123,8 @@ func TestShutdownTellsSocketsToReconnect(t *testing.T) {
 }
 
 func TestAThousandSocketsHoldNoConnections(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t, func(c *server.Config) { c.LazyPools = false })
+	t.Parallel()
+	app, owner, board := testkit.StartWith(t, postgres.Open, testkit.Database(t)).WithBoard()
 	connections := func() int {
 		return testkit.Value[int](app.SQL, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'laneway%'")
 	}

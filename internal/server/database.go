@@ -4,36 +4,19 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-
-	"example.com/laneway/db"
-	"example.com/laneway/internal/postgres"
 )
 
-// openDatabase migrates the database, connects, and mends what a move to another server can leave wrong.
-func openDatabase(ctx context.Context, config Config) (*postgres.DB, error) {
-	if !config.NewDatabase {
-		if _, err := (postgres.Migrator{Files: db.Migrations, Log: config.Log}).Run(ctx, config.DatabaseURL); err != nil {
-			return nil, err
-		}
-	}
-	open := postgres.Open
-	if config.LazyPools {
-		open = postgres.OpenLazily
-	}
-	database, err := open(ctx, config.DatabaseURL)
+// repairTimeZones mends what a move to another PostgreSQL can leave wrong.
+func (s *Server) repairTimeZones(ctx context.Context) error {
+	unknown, err := s.db.TimeZonesRepair(ctx)
 	if err != nil {
-		return nil, err
-	}
-	unknown, err := database.TimeZonesRepair(ctx)
-	if err != nil {
-		database.Close()
-		return nil, fmt.Errorf("check the boards' time zones: %w", err)
+		return fmt.Errorf("check the boards' time zones: %w", err)
 	}
 	for _, board := range unknown {
-		config.Log.Warn("PostgreSQL does not know a board's time zone, so it is now UTC; update the tzdata package, and choose the zone again",
+		s.config.Log.Warn("PostgreSQL does not know a board's time zone, so it is now UTC; update the tzdata package, and choose the zone again",
 			"board", board.BoardID, "zone", board.TimeZone)
 	}
-	return database, nil
+	return nil
 }
 
 // withEpoch lets a caller notice that the database's history has changed. The header is set before anything

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/laneway/internal/server"
@@ -23,10 +24,12 @@ type documentedOperation struct {
 	Responses map[string]documentedBody `json:"responses"`
 }
 
+var openAPI = sync.OnceValues(server.OpenAPI)
+
 // documentedOperations are keyed by route, as in "GET /cards/{id}".
 func documentedOperations(t *testing.T) map[string]documentedOperation {
 	t.Helper()
-	text, err := server.OpenAPI()
+	text, err := openAPI()
 	testkit.Check(t, err)
 	var document struct {
 		Paths map[string]map[string]documentedOperation `json:"paths"`

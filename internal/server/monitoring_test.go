@@ -25,7 +25,7 @@ type monitored struct {
 }
 
 func startMonitored(t *testing.T, options ...testkit.Option) monitored {
-	return monitor(t, func(options ...testkit.Option) *testkit.Instance { return testkit.Start(t, options...) }, options...)
+	return monitor(t, func(options ...testkit.Option) *testkit.Instance { return testkit.StartFresh(t, options...) }, options...)
 }
 
 func monitor(t *testing.T, start func(...testkit.Option) *testkit.Instance, options ...testkit.Option) monitored {

@@ -32,7 +32,6 @@ import (
 )
 
 type Config struct {
-	DatabaseURL string
 	// PublicURL is where people reach the server, without a final slash. Every link derives from it.
 	PublicURL        url.URL
 	OpenRegistration bool
@@ -53,10 +52,6 @@ type Config struct {
 	OldEncryptionKey string
 	Version          string
 	Log              *slog.Logger
-	// LazyPools makes each connection when it is first needed, for a server that will not run long.
-	LazyPools bool
-	// NewDatabase promises one that is migrated and has never been used, so the start has nothing to catch up on.
-	NewDatabase bool
 	// Monitoring is a private listener for metrics and profiles, or nil.
 	Monitoring net.Listener
 	// ShutdownDelay is how long the server goes on serving after /readyz has begun to fail.
@@ -84,17 +79,12 @@ type Server struct {
 	pings     singleflight.Group
 }
 
-// New migrates the database and connects to it. The caller must call Close.
-func New(ctx context.Context, config Config) (_ *Server, err error) {
-	s := &Server{config: config, admission: api.NewAdmission(config.Requests), outbound: outbound.NewClient(config.Outbound)}
-	if s.db, err = openDatabase(ctx, config); err != nil {
+// New makes an instance on a migrated database. The caller must close it before the database.
+func New(ctx context.Context, db *postgres.DB, config Config) (*Server, error) {
+	s := &Server{config: config, db: db, admission: api.NewAdmission(config.Requests), outbound: outbound.NewClient(config.Outbound)}
+	if err := s.repairTimeZones(ctx); err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			s.db.Close()
-		}
-	}()
 
 	secrets, err := s.db.SecretsGet(ctx)
 	if err != nil {
@@ -130,7 +120,6 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	})
 	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault, Files: s.files})
 	s.webhooks = webhook.NewSender(s.db, s.vault, s.outbound, config.PublicURL.String())
-	config.Jobs.NothingOverdue = config.NewDatabase
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}
@@ -151,10 +140,9 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 // SetupURL makes a link that creates the first admin, or returns "" if there is one.
 func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accounts.SetupURL(ctx) }
 
-// Close releases the server's connections to the database.
+// Close releases the connections that the server made for itself.
 func (s *Server) Close() {
 	s.hub.Close()
 	s.files.Close()
 	s.outbound.CloseIdleConnections()
-	s.db.Close()
 }

@@ -10,7 +10,7 @@ import (
 
 func TestJoiningOrLeavingReadsNoOtherMembers(t *testing.T) {
 	t.Parallel()
-	sql := testkit.Start(t).SQL
+	sql := testkit.StartFresh(t).SQL
 	const boards = 10
 	sql.Exec(`
 		INSERT INTO users (email, name, handle, password_hash) SELECT n || '@example.com', 'User', 'user' || n, '' FROM generate_series(1, 300) n;

@@ -109,8 +109,20 @@ func IDsOf(cards []api.Card) []int64 { return api.Map(cards, func(c api.Card) in
 func StartWithBoard(t *testing.T, options ...Option) (*Instance, *Client, Board) {
 	t.Helper()
 	t.Parallel()
-	app := Start(t, options...)
-	t.Cleanup(app.SQL.CheckInvariants)
-	owner := app.User("Owner")
-	return app, owner, owner.NewBoard("Board")
+	return Start(t, options...).WithBoard()
+}
+
+// StartFreshWithBoard is to StartWithBoard as StartFresh is to Start.
+func StartFreshWithBoard(t *testing.T) (*Instance, *Client, Board) {
+	t.Helper()
+	t.Parallel()
+	return StartFresh(t).WithBoard()
+}
+
+// WithBoard is the rest of StartWithBoard.
+func (i *Instance) WithBoard() (*Instance, *Client, Board) {
+	i.t.Helper()
+	i.t.Cleanup(i.SQL.CheckInvariants)
+	owner := i.User("Owner")
+	return i, owner, owner.NewBoard("Board")
 }

@@ -14,6 +14,8 @@ import (
 	"go.uber.org/goleak"
 )
 
+const fromTemplate = "TEMPLATE " + templateName + " STRATEGY FILE_COPY"
+
 var (
 	clusterURL string
 	databases  atomic.Int64
@@ -48,7 +50,10 @@ func run(m *testing.M) (err error) {
 
 	before := goleak.IgnoreCurrent()
 	if m.Run() != 0 {
-		return errors.New("tests failed")
+		err = errors.New("tests failed")
+	}
+	if err := errors.Join(err, dropIdleDatabases()); err != nil {
+		return err
 	}
 	return goleak.Find(before, goleak.IgnoreAnyFunction("github.com/jackc/pgx/v5/pgxpool.(*Pool).triggerHealthCheck.func1"))
 }
@@ -57,24 +62,31 @@ func run(m *testing.M) (err error) {
 // rolled-back transactions, because those never notify and never abort at commit.
 func Database(t testing.TB) string {
 	t.Helper()
-	return createDatabase(t, "TEMPLATE "+templateName+" STRATEGY FILE_COPY")
+	return ownDatabase(t, fromTemplate)
 }
 
 // EmptyDatabase returns the URL of a new database, created with the given options and not migrated.
 func EmptyDatabase(t testing.TB, options string) string {
 	t.Helper()
-	return createDatabase(t, "TEMPLATE template0 "+options)
+	return ownDatabase(t, "TEMPLATE template0 "+options)
 }
 
-func createDatabase(t testing.TB, options string) string {
+func ownDatabase(t testing.TB, options string) string {
 	t.Helper()
-	name := fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))
+	name := createDatabase(t, "test", options)
+	t.Cleanup(func() { Check(t, dropDatabase(name)) })
+	return urlOf(clusterURL, name)
+}
+
+func createDatabase(t testing.TB, prefix, options string) (name string) {
+	t.Helper()
+	name = fmt.Sprintf("%s_%d_%d", prefix, os.Getpid(), databases.Add(1))
 	_, err := creator.Exec(t.Context(), "CREATE DATABASE "+name+" "+options)
 	Check(t, err)
-	// Or autovacuum would spend the rest of the run visiting it.
-	t.Cleanup(func() {
-		_, err := dropper.Exec(context.Background(), "DROP DATABASE "+name+" (FORCE)")
-		Check(t, err)
-	})
-	return urlOf(clusterURL, name)
+	return name
+}
+
+func dropDatabase(name string) error {
+	_, err := dropper.Exec(context.Background(), "DROP DATABASE "+name+" (FORCE)")
+	return err
 }

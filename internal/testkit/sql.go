@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -122,6 +123,9 @@ func (s SQL) RowsRead(query string, tables ...string) int {
 // RowsReadBy is RowsRead for whatever fn does.
 func (s SQL) RowsReadBy(fn func(pgx.Tx) error, tables ...string) (read int) {
 	s.t.Helper()
+	if strings.HasPrefix(s.Pool.Config().ConnConfig.Database, sharedPrefix) {
+		s.t.Fatal("the dead rows of earlier tests would be counted; use StartFresh")
+	}
 	const counted = `SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
 		WHERE relname = ANY ($1) OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid IN (SELECT oid FROM pg_class WHERE relname = ANY ($1)))`
 	Check(s.t, pgx.BeginFunc(s.t.Context(), s.Pool, func(tx pgx.Tx) error {

@@ -13,7 +13,6 @@ import (
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/outbound"
-	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/testkit/fakegithub"
@@ -48,9 +47,7 @@ func newFixture(t *testing.T, options ...testkit.Option) *fixture {
 }
 
 func (r *fixture) startWorker() {
-	db, err := postgres.OpenLazily(r.t.Context(), r.app.DatabaseURL)
-	testkit.Check(r.t, err)
-	r.t.Cleanup(db.Close)
+	db := r.app.DB
 	secrets, err := db.SecretsGet(r.t.Context())
 	testkit.Check(r.t, err)
 	r.worker = tracker.New(db, tracker.Options{

@@ -176,7 +176,10 @@ func TestRepeatedImportMakesOneBoard(t *testing.T) {
 }
 
 func TestLargeImportIsPlannedForItsSize(t *testing.T) {
-	app, owner := start(t)
+	t.Parallel()
+	app := testkit.StartFresh(t)
+	t.Cleanup(app.SQL.CheckInvariants)
+	owner := app.User("Owner")
 	for range 10 { // leaves every connection with plans for small tables
 		owner.Do("POST /boards/sample", nil).OK()
 	}

@@ -71,7 +71,7 @@ func TestAReleasedBackupRestoresWhole(t *testing.T) {
 
 func TestReleasedExportsImportWhole(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, r release) {
-		app := testkit.Start(t)
+		app := testkit.StartFresh(t)
 		importExports(t, r, app.User("Owner"))
 		newAsker(t, app, app.DatabaseURL).check(r, "imported.jsonl")
 		app.SQL.CheckInvariants()
