@@ -56,3 +56,13 @@ test("a board opens on at most 250 kB of compressed script", async ({ owner, ope
   const screen = await open(owner, board.path, { cold: true });
   expect(await screen.scriptBytes()).toBeLessThan(250_000);
 });
+
+test("a board with an open card comes in a dozen files", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  await board.addCard("To do", "Alpha", "**Bold**");
+  const { page } = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  await expect(page.locator(".markdown strong")).toHaveText("Bold");
+  const files = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  const code = files.filter((name) => /\.(js|css)$/.test(name));
+  expect(code.length, code.join("\n")).toBeLessThanOrEqual(12);
+});
