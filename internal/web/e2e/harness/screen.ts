@@ -111,7 +111,7 @@ export class Screen {
     });
     let first: Request | undefined;
     const keyOf = (request: Request) => request.headers()["idempotency-key"];
-    await this.page.route(url, (route, request) => {
+    await this.route(url, (route, request) => {
       first ??= request;
       const held = request === first || (keyOf(first) !== undefined && keyOf(request) === keyOf(first));
       return held ? released.then(() => route.continue()) : route.fallback();
@@ -138,11 +138,20 @@ export class Screen {
 
   private nextWrite(url: string | RegExp, handle: (route: Route) => Promise<void>) {
     let handled = false;
-    return this.page.route(url, (route) => {
+    return this.route(url, (route) => {
       if (handled || route.request().method() === "GET") return route.fallback();
       handled = true;
       return handle(route);
     });
+  }
+
+  /** A request that is made just after a page's first route can slip past it, so this waits until one is caught. */
+  private async route(url: string | RegExp, handler: (route: Route, request: Request) => Promise<void>) {
+    await this.page.route(url, handler);
+    if (this.page.url() === "about:blank") return;
+    await this.page.route("**/healthz?caught", (route) => route.fulfill({ body: "caught" }));
+    const probe = () => this.page.evaluate(async () => (await fetch("healthz?caught")).text());
+    await expect.poll(probe).toBe("caught");
   }
 
   /** How much script this page has downloaded, as sent. */
