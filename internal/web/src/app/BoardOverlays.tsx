@@ -1,7 +1,7 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { Suspense } from "react";
-import { Deferred } from "@/ui/layout/Deferred";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
+import { OnTop } from "@/ui/overlays/OnTop";
 import { useOpenBoard } from "./board-context";
 import { OpenCard } from "./OpenCard";
 
@@ -28,8 +28,7 @@ export function BoardOverlays({ onClosePanel }: { onClosePanel(): void }) {
       {panel === "archive" && <ArchivePanel {...shared} onOpenCard={openCard} />}
       {panel === "activity" && <ActivityPanel {...shared} rev={view.counts.rev} onOpenCard={openCard} />}
       {panel === "automation" && <AutomationPanel {...shared} />}
-      {/* The dialog that opens last is on top, so after a reload the card waits for the panel under it. */}
-      {panel ? <Deferred>{dialog}</Deferred> : dialog}
+      {panel ? <OnTop>{dialog}</OnTop> : dialog}
     </Suspense>
   );
 }

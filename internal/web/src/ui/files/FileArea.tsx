@@ -1,5 +1,6 @@
 import { useSearch } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { OnTop } from "@/ui/overlays/OnTop";
 import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
 import { listenForDrops } from "./file-drops";
 import { type Files, FilesContext, isImage } from "./files";
@@ -50,7 +51,9 @@ export function FileArea({ files, editable, children }: { files: Files; editable
     <div ref={area} className="file-area">
       <FilesContext value={{ ...files, view }}>{children}</FilesContext>
       {viewed && (
-        <Viewer images={images} image={viewed} onShow={(id) => view(id, { replace: true })} onClose={() => view()} />
+        <OnTop>
+          <Viewer images={images} image={viewed} onShow={(id) => view(id, { replace: true })} onClose={() => view()} />
+        </OnTop>
       )}
     </div>
   );
