@@ -131,9 +131,13 @@ test("a new card that the filters hide says where it went", async ({ owner, open
   await expect(screen.toasts()).toContainText(`${board.key}-2 is in To do, hidden by the filters`);
   await expect(screen.toasts()).not.toContainText(`${board.key}-1`);
   await expect(screen.titles("To do")).toHaveText(["Red apple"]);
+  await screen.settle();
+  const releasePear = await screen.hold(`**/boards/${board.id}/cards?*`); // so that the later card is heard of first
   await screen.page.keyboard.insertText("• Pear\n• Fig");
   await screen.press("Enter");
   await expect(screen.toasts()).toContainText(`${board.key}-4 is in To do, hidden by the filters`);
+  releasePear();
+  await screen.settle();
   await screen.button("Open").click(); // there is one toast for all of them
   await expect(screen.dialog(/-4$/)).toBeVisible();
   await expect(screen.field("Title")).toHaveValue("Fig");

@@ -49,19 +49,20 @@ export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: nu
   });
 }
 
-let told = { toastId: 0, where: "", cards: 0 };
+let told = { toastId: 0, where: "", cards: 0, last: { id: 0, key: "" } };
 
-/** The cards of a pasted list share one toast. */
-function tellWhere({ id, key }: Card, where: string, onOpenCard: (id: number) => void) {
+/** The cards of a pasted list share one toast. It names the last, in whatever order their reads are answered. */
+function tellWhere(card: Card, where: string, onOpenCard: (id: number) => void) {
   const joins = told.where === where && useToasts.getState().toasts.some((shown) => shown.id === told.toastId);
   const earlier = joins ? told.cards : 0;
+  const last = joins && told.last.id > card.id ? told.last : card;
   if (joins) dismissToast(told.toastId);
   const toastId = toast({
-    title: `${key} ${where}`,
+    title: `${last.key} ${where}`,
     detail: joins ? `Like ${counted(earlier, "card")} before it` : undefined,
-    action: { label: "Open", run: () => onOpenCard(id) },
+    action: { label: "Open", run: () => onOpenCard(last.id) },
   });
-  told = { toastId, where, cards: earlier + 1 };
+  told = { toastId, where, cards: earlier + 1, last };
 }
 
 /** At either end, cards stand in the order in which they were typed. */
