@@ -115,7 +115,7 @@ test("work goes on after a lapsed lease, a lost reply and a reload", async ({ ow
   await expect.poll(texts).toEqual(["One"]);
 
   let arrives = true;
-  await screen.page.route(`**/canvases/${canvas.id}`, async (route) => {
+  await screen.route(`**/canvases/${canvas.id}`, async (route) => {
     if (route.request().method() !== "PUT") return route.continue();
     if (arrives) await route.fetch();
     await route.abort();

@@ -39,7 +39,7 @@ test("a comment mentions a member, is edited and deleted, live", async ({ owner,
 test("a comment whose reply was lost is kept through a reload, and posted once", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const screen = await openCard(open, owner, board, "Alpha");
-  await screen.page.route("**/comments", (route) => route.fetch().then(() => route.abort()));
+  await screen.route("**/comments", (route) => route.fetch().then(() => route.abort()));
 
   await screen.button("Write a comment…").click();
   await screen.field("New comment").fill("Only once");

@@ -65,7 +65,7 @@ test("ten quick moves wait their turn and all hold", async ({ owner, open }) => 
   const released = new Promise<void>((resolve) => {
     release = resolve;
   });
-  await screen.page.route("**/move", (route) => released.then(() => route.continue()));
+  await screen.route("**/move", (route) => released.then(() => route.continue()));
   for (const title of titles) await screen.dragTo(title, "Done");
   await expect(screen.titles("Done")).toHaveText(titles);
   expect(await board.titles("Done")).toEqual([]);

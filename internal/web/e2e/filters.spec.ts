@@ -159,7 +159,7 @@ test("132 matches page in as 132 distinct cards while someone else moves them", 
   const list = screen.column("Backlog").locator(".card-list");
 
   // The second page is read, and reaches the browser only after cards have crossed its edges both ways.
-  await screen.page.route(
+  await screen.route(
     "**/columns/*/cards?*",
     async (route) => {
       const response = await route.fetch();

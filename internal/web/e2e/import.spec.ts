@@ -154,7 +154,7 @@ test("a newer export updates the board that someone has open, and spares their e
   await expect(section("What will change")).toContainText(/Column: from “To do” to “Done”.*New card in To do/);
   await expect(screen.field("Board name")).toHaveCount(0);
   await expectNoViolations(screen);
-  await screen.page.route(/imports\/stream/, (route) => route.abort(), { times: 1 });
+  await screen.route(/imports\/stream/, (route) => route.abort(), { times: 1 });
   await screen.button("Update board").dblclick();
 
   await expect(theirs.titles("To do")).toHaveText(["Rake well", "Sow"]);

@@ -80,7 +80,7 @@ test("a browser that was away until its token expired catches up", async ({ owne
   const screen = await open(owner, board.path, { server });
 
   // The server closes the socket when the token runs out, which is the sign to wait for.
-  await screen.page.route("**/api/v1/**", (route) => route.abort());
+  await screen.route("**/api/v1/**", (route) => route.abort());
   await expect(screen.connection()).toHaveText("Offline");
   await board.move("Alpha", "Done");
   await screen.page.unrouteAll();
@@ -106,7 +106,7 @@ test("code that cannot be fetched leaves the board working, and text can still b
   await board.addCard("To do", "Alpha", "First");
   const screen = await open(owner, board.path, { cold: true });
 
-  await screen.page.route("**/assets/**", (route) => route.abort());
+  await screen.route("**/assets/**", (route) => route.abort());
   await screen.card("Alpha").click();
   await expect(screen.dialog("Not available")).toBeVisible();
   await screen.button("Close").click();
@@ -114,7 +114,7 @@ test("code that cannot be fetched leaves the board working, and text can still b
   await expect(screen.titles("Done")).toHaveText(["Alpha"]);
 
   await screen.page.unrouteAll();
-  await screen.page.route(/RichTextField|RenderedMarkdown/, (route) => route.abort());
+  await screen.route(/RichTextField|RenderedMarkdown/, (route) => route.abort());
   await screen.card("Alpha").click();
   await screen.button("Try again").click();
   await screen.button("Edit description").click();

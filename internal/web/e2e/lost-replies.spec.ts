@@ -15,7 +15,7 @@ test("after lost replies the app says only that it does not know, and its repeat
   const screen = await open(owner, `${board.path}?q=card`);
 
   let losing = true;
-  await screen.page.route("**/move", async (route) => {
+  await screen.route("**/move", async (route) => {
     const response = await route.fetch();
     await (losing ? route.abort() : route.fulfill({ response }));
   });

@@ -14,7 +14,7 @@ async function append(screen: Screen, field: string, line: string, typed: string
 
 /** Lets writes to a URL reach the server and loses every reply, until the page is reloaded. */
 async function loseReplies(screen: Screen, url: string) {
-  await screen.page.route(url, (route) =>
+  await screen.route(url, (route) =>
     route.request().method() === "GET" ? route.fallback() : route.fetch().then(() => route.abort()),
   );
   return async function reload() {

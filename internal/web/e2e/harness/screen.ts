@@ -146,8 +146,8 @@ export class Screen {
   }
 
   /** A request that is made just after a page's first route can slip past it, so this waits until one is caught. */
-  private async route(url: string | RegExp, handler: (route: Route, request: Request) => Promise<void>) {
-    await this.page.route(url, handler);
+  async route(...args: Parameters<Page["route"]>) {
+    await this.page.route(...args);
     if (this.page.url() === "about:blank") return;
     await this.page.route("**/healthz?caught", (route) => route.fulfill({ body: "caught" }));
     const probe = () => this.page.evaluate(async () => (await fetch("healthz?caught")).text());
