@@ -59,7 +59,7 @@ func (r *run) round(f fault) {
 
 	stop := r.startWriters()
 	r.awaitWrites(writesAround)
-	f.inject(r, target)
+	r.inject(f, target)
 	r.awaitWrites(writesAround)
 	stop()
 
@@ -69,4 +69,11 @@ func (r *run) round(f fault) {
 	if r.t.Failed() {
 		r.t.FailNow()
 	}
+}
+
+// inject slows the writers once a fault is only waiting for a timeout or a restart. A soak keeps them at full pace.
+func (r *run) inject(f fault, target *instance) {
+	defer r.waiting.Store(false)
+	defer time.AfterFunc(time.Second, func() { r.waiting.Store(*soak == 0) }).Stop()
+	f.inject(r, target)
 }

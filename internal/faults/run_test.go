@@ -32,6 +32,7 @@ type run struct {
 	rounds     int
 	began      time.Time
 	background sync.WaitGroup
+	waiting    atomic.Bool // for a fault to pass
 
 	db        *database
 	instances []*instance

@@ -37,7 +37,7 @@ func (r *run) startWriters() (stop func()) {
 			dice: rand.New(rand.NewPCG(r.seed, uint64(r.rounds*writerCount+c.seat))),
 		}
 		working.Go(func() {
-			for !stopped.Load() && r.pause(time.Duration(w.dice.IntN(40))*time.Millisecond) {
+			for !stopped.Load() && r.pause(w.nextPause()) {
 				w.act(pick(w.dice, r.instances...))
 			}
 		})
@@ -47,6 +47,14 @@ func (r *run) startWriters() (stop func()) {
 		stopped.Store(true)
 		working.Wait()
 	}
+}
+
+func (w *writer) nextPause() time.Duration {
+	pause := time.Duration(w.dice.IntN(40)) * time.Millisecond
+	if w.waiting.Load() {
+		return 20 * pause
+	}
+	return pause
 }
 
 func (r *run) emptyLimitedColumns(on *instance) {
