@@ -147,11 +147,14 @@ func setupIsAbandoned(t *testing.T, p *proxy, url string) {
 }
 
 func pingIsAbandoned(t *testing.T, p *proxy, url string) {
-	db := open(t, url)
+	db, sql := open(t, url), testkit.Connect(t, url)
 	testkit.Within(t, patience, "a query gets past a stalled ping", func() bool {
+		testkit.Within(t, patience, "the connections have been idle for so long that the pool pings them", func() bool {
+			return testkit.Value[bool](sql, `SELECT coalesce(max(state_change) < now() - interval '1 second', false)
+				FROM pg_stat_activity WHERE application_name = 'ping' AND pid <> pg_backend_pid()`)
+		})
 		wire := p.arm(stream.Upstream, "-- ping")
 		defer wire.cut()
-		time.Sleep(1100 * time.Millisecond) // the pool tests a connection that has been idle for a second
 		_, err := db.SecretsGet(patiently(t))
 		return wire.hasTripped() && err == nil
 	})
