@@ -11,7 +11,6 @@ import (
 	"os"
 	"time"
 
-	"example.com/laneway/db"
 	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/localpg"
@@ -109,7 +108,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return localpg.StartForAnalysts(ctx, dir, c.AnalystListen)
 	}
 	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
-		if _, err := (postgres.Migrator{Files: db.Migrations, Log: log}).Run(ctx, url); err != nil {
+		if _, err := postgres.Migrate(ctx, url); err != nil {
 			return err
 		}
 		database, err := postgres.Open(ctx, url)
