@@ -28,7 +28,7 @@ const sharedPrefix = "shared"
 
 var idleDatabases = make(chan *sharedDatabase, runtime.GOMAXPROCS(0)+1)
 
-// ANALYZE and VACUUM count as changes too, since they would change the next test's plans.
+// ANALYZE and VACUUM count as changes too, since they would change the next test's plans. Oids below 16384 are PostgreSQL's own.
 const catalogChecksum = `
 	SELECT md5(string_agg(concat(version, ' ', counted), ',' ORDER BY version::text, counted)) FROM (
 		SELECT xmin, reltuples FROM pg_class WHERE oid >= 16384

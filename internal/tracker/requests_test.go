@@ -19,8 +19,7 @@ func (r *fixture) addOldIssues(count int) {
 
 func TestRequestsForFiveThousandIssues(t *testing.T) {
 	r := newFixture(t)
-	// Plans that are made while these are empty must hold when they are full.
-	r.app.SQL.Exec("ALTER TABLE cards SET (autovacuum_enabled = off); ALTER TABLE issue_links SET (autovacuum_enabled = off)")
+	// Nothing analyzes the tables, so plans that are made while they are empty must hold when they are full.
 	r.addOldIssues(5000)
 	r.connect(nil).OK()
 	r.github.TakeRequests()

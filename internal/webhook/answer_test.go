@@ -85,8 +85,7 @@ func TestRetryAfterHoldsBackEveryDelivery(t *testing.T) {
 
 	// In one commit, or a sender could find the hold over and only b due.
 	w.app.SQL.Exec(`UPDATE webhooks SET held_until = now();
-		UPDATE webhook_deliveries SET next_attempt_at = now() - interval '1 hour';
-		UPDATE river.river_job SET scheduled_at = now() WHERE kind = 'send_webhook' AND state = 'available'`)
+		UPDATE webhook_deliveries SET next_attempt_at = now() - interval '1 hour';` + wakeSenders)
 	r.expect("an hour", "card.created a by Owner", "card.created b by Owner")
 }
 

@@ -14,9 +14,10 @@ import (
 
 // skipAhead makes the next attempts due now, and leaves it to the jobs that are waiting to make them.
 func (w *world) skipAhead() {
-	w.app.SQL.Exec(`UPDATE webhook_deliveries SET next_attempt_at = now() WHERE next_attempt_at IS NOT NULL;
-		UPDATE river.river_job SET scheduled_at = now() WHERE kind = 'send_webhook' AND state = 'available'`)
+	w.app.SQL.Exec("UPDATE webhook_deliveries SET next_attempt_at = now() WHERE next_attempt_at IS NOT NULL;" + wakeSenders)
 }
+
+const wakeSenders = "UPDATE river.river_job SET scheduled_at = now() WHERE kind = 'send_webhook' AND state = 'available'"
 
 func TestAFailureIsRetriedWithBackoffThenGivenUpAndRedelivered(t *testing.T) {
 	w := start(t)
