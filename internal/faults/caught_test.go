@@ -10,14 +10,14 @@ type moment struct {
 	arm       func(on *instance, key string) *tripwire
 }
 
-// These go by PostgreSQL's answers, since a prepared statement passes without its text. A room's read
-// also returns the card and commits, but only the create has first inserted its key.
+// These go by PostgreSQL's answers, since a prepared statement passes without its text. A create first reads its
+// card, which has the key in its text, and then sends the key's insert with the commit.
 var (
 	beforeCommit = moment{false, func(on *instance, key string) *tripwire {
-		return on.back.arm(stream.Downstream, "INSERT 0 1", key)
+		return on.back.arm(stream.Downstream, key)
 	}}
 	afterCommit = moment{true, func(on *instance, key string) *tripwire {
-		return on.back.arm(stream.Downstream, "INSERT 0 1", key, "COMMIT\x00")
+		return on.back.arm(stream.Downstream, key, "INSERT 0 1", "COMMIT\x00")
 	}}
 	beforeReply = moment{true, func(on *instance, key string) *tripwire {
 		return on.front.arm(stream.Downstream, "201 Created", key)
@@ -49,6 +49,9 @@ func (r *run) catch(on *instance, column int64, at moment) (c *caught) {
 				return true
 			}
 		case <-c.answered:
+			if c.last.outcome == done && !c.hasTripped() {
+				r.t.Fatal("a create never said the tripwire's words, which must follow the write path")
+			}
 		}
 		c.resume()
 		<-c.answered
