@@ -69,4 +69,8 @@ func TestEveryShortFieldGoesEverywhere(t *testing.T) {
 	restored := testkit.Call[api.CardDetail](owner, fmt.Sprintf("POST /boards/%d/taken-cards/%d/restore", again.ID, taken.CardID), nil)
 	check("restored from a copy", restored)
 	testkit.Equal(t, "edits that restoring recorded", len(changed(restored.ID)), 0)
+
+	owner.Edit(ids[0], recode[JSON](t, cardfield.Values{}))
+	updateBoard(owner, fromCSV.ID, exportBoard(owner, board.ID, "csv"))
+	testkit.Equal(t, "cleared by a newer export", owner.Cards(fromCSV.Columns[0].ID, "")[0].Values, cardfield.Values{})
 }
