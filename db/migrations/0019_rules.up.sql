@@ -2583,7 +2583,7 @@ END $$;
 CREATE OR REPLACE TRIGGER delete_texts AFTER DELETE ON cards REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION delete_card_texts();
 
 -- Indexes a few texts that are waiting, and returns whether there were any. It is quick, since an edit of one of them waits for it.
--- The indexes take new entries far faster in large, sorted lots than a few at a time.
+-- The indexes take new entries far faster in large, sorted chunks than a few at a time.
 CREATE OR REPLACE FUNCTION index_card_texts() RETURNS boolean LANGUAGE plpgsql SET gin_pending_list_limit = '16MB' SET work_mem = '64MB' AS $$
 BEGIN
     WITH waiting AS (
@@ -3006,7 +3006,7 @@ END $$;
 
 -- source: db/functions/imports/claim_authorship.sql
 -- Makes the actor the author of what was imported under a name. It takes two people's word: an owner's, who matched
--- the name, and their own. Each call does the next lot of cards, and returns where to go on from, or 0 at the end.
+-- the name, and their own. Each call does the next chunk of cards, and returns where to go on from, or 0 at the end.
 CREATE OR REPLACE FUNCTION claim_authorship(_actor bigint, _board_id bigint, _name text, _after_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _most     constant integer := 500;
@@ -5798,7 +5798,7 @@ CREATE OR REPLACE FUNCTION assign_imported_cards(_actor bigint, _board_id bigint
     SELECT hand_over_cards(authorize(_actor, _board_id, 'owner'), _name)
 $$;
 
--- Joining must stay quick, so cards beyond one lot wait for an owner.
+-- Joining must stay quick, so cards beyond one chunk wait for an owner.
 CREATE OR REPLACE FUNCTION match_awaited_members() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _matched record;
@@ -9519,7 +9519,7 @@ RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint
             PARTITION BY asked.column_id, gap.lower_id ORDER BY CASE side WHEN 'after' THEN -n ELSE n END
             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     ) candidates
-    WHERE position IS NOT NULL AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
+    WHERE position IS NOT NULL AND (other_open_siblings > 0) IS NOT FALSE -- the last open child moves alone, so that children_done gets its actor
     ORDER BY n
 $$;
 
@@ -11497,8 +11497,8 @@ SELECT id, user_id, name::text, kind::text AS scope, created_at, last_used_at, e
 FROM credentials WHERE kind IN ('read', 'write');
 
 -- source: db/views/board_access.sql
--- Who may see a board, and in which role. Everything that asks this asks here, and members is
--- read only for the list of a board's people, which includes those who have been deactivated.
+-- Who may see a board, and in which role. Everything that asks this asks here, and not
+-- in members, which also has those who have been deactivated.
 CREATE OR REPLACE VIEW board_access AS
 SELECT m.board_id, m.user_id, m.role FROM members m
 WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id)

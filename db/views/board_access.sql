@@ -1,5 +1,5 @@
--- Who may see a board, and in which role. Everything that asks this asks here, and members is
--- read only for the list of a board's people, which includes those who have been deactivated.
+-- Who may see a board, and in which role. Everything that asks this asks here, and not
+-- in members, which also has those who have been deactivated.
 CREATE OR REPLACE VIEW board_access AS
 SELECT m.board_id, m.user_id, m.role FROM members m
 WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id)

@@ -33,7 +33,7 @@ func ReadLong[T any](ctx context.Context, db *DB, fn Func[T]) (result T, err err
 	return Read(ctx, db, fn)
 }
 
-// The trigram indexes take new entries far faster in large, sorted lots than a few at a time.
+// The trigram indexes take new entries far faster in large, sorted chunks than a few at a time.
 const buildSettings = `
 	SET LOCAL statement_timeout = 0;
 	SET LOCAL gin_pending_list_limit = '16MB';

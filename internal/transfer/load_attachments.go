@@ -41,7 +41,7 @@ func (i Importer) storeFiles(ctx context.Context, file parsed, tell func(ImportP
 	return stored, nil
 }
 
-// inspect takes an image that is too large to show for a plain file.
+// inspect treats an image that is too large to show as a plain file.
 func (i Importer) inspect(ctx context.Context, id int64) (imaging.Info, error) {
 	file, err := i.Files.Open(ctx, id)
 	if err != nil {

@@ -131,7 +131,7 @@ func TestInvitedPersonGetsTheirCardsOnJoining(t *testing.T) {
 	testkit.Equal(t, "one who only signed up", importedPeople(admin, board.ID)[0], "Bö 1 0 0 @late")
 }
 
-func TestManyCardsAreMatchedAndClaimedInLots(t *testing.T) {
+func TestManyCardsAreMatchedAndClaimedInChunks(t *testing.T) {
 	app, owner := start(t)
 	_, board := importBoard(owner, "", []byte("Title,Status,Assignee,Creator,Created\n"+strings.Repeat("Mow,To do,Ann,Ann,2026-03-01\n", 1001)))
 	matchPeople(owner, board.ID, JSON{"name": "Ann", "user_id": owner.ID}).OK()

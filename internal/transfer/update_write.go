@@ -13,8 +13,8 @@ import (
 	"example.com/laneway/internal/transfer/facts"
 )
 
-// The board's other writes wait for one lot of cards.
-const cardsAddedInLot, cardsMergedInLot = 100, 25
+// The board's other writes wait for one chunk of cards.
+const cardsAddedInChunk, cardsMergedInChunk = 100, 25
 
 // An updateWriter carries out an update's plan. Its loader writes new cards, comments and files as a first import does.
 type updateWriter struct {
@@ -40,14 +40,14 @@ func (u *update) write(ctx context.Context, tell func(ImportProgress)) error {
 			unlinked = append(unlinked, m.index)
 		}
 	}
-	if err := w.inLots(ctx, u.toAdd, cardsAddedInLot, count, func() { tell(progress) }); err != nil {
+	if err := w.inChunks(ctx, u.toAdd, cardsAddedInChunk, count, func() { tell(progress) }); err != nil {
 		return err
 	}
-	if err := w.inLots(ctx, u.toMerge, cardsMergedInLot, count, func() { tell(progress) }); err != nil {
+	if err := w.inChunks(ctx, u.toMerge, cardsMergedInChunk, count, func() { tell(progress) }); err != nil {
 		return err
 	}
 	// A link that closed a cycle may fit, now that others have been removed.
-	return w.inLots(ctx, unlinked, cardsMergedInLot, func(m *merge) {
+	return w.inChunks(ctx, unlinked, cardsMergedInChunk, func(m *merge) {
 		if m.unlinked {
 			u.board.Warnings.AddFor("card", u.board.Cards[m.index].Title, "Parents and links that do not fit with those made here, as by closing a cycle, were left out.")
 		}
@@ -127,11 +127,11 @@ func (w *updateWriter) prepareLoader() {
 	w.loader = l
 }
 
-// inLots takes parents before their children, so that a tree is turned round without passing through a cycle.
-func (w *updateWriter) inLots(ctx context.Context, indexes []int, size int, each func(*merge), afterLot func()) error {
+// inChunks takes parents before their children, so that a tree is turned round without passing through a cycle.
+func (w *updateWriter) inChunks(ctx context.Context, indexes []int, size int, each func(*merge), afterChunk func()) error {
 	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(w.board.Depth(a), w.board.Depth(b)) })
-	for lot := range slices.Chunk(indexes, size) {
-		merges, err := w.writeLot(ctx, lot)
+	for chunk := range slices.Chunk(indexes, size) {
+		merges, err := w.writeChunk(ctx, chunk)
 		if err != nil {
 			return err
 		}
@@ -142,20 +142,20 @@ func (w *updateWriter) inLots(ctx context.Context, indexes []int, size int, each
 			each(m)
 			delete(w.wantedFiles, m.index)
 		}
-		afterLot()
+		afterChunk()
 	}
 	return nil
 }
 
-func (w *updateWriter) writeLot(ctx context.Context, lot []int) (merges []*merge, err error) {
+func (w *updateWriter) writeChunk(ctx context.Context, chunk []int) (merges []*merge, err error) {
 	wanted := parsed{board: w.board}
-	for _, i := range lot {
+	for _, i := range chunk {
 		wanted.present = append(wanted.present, w.wantedFiles[i]...)
 	}
 	files, err := w.storeFiles(ctx, wanted, func(ImportProgress) {})
 	if err == nil {
 		merges, err = commit(ctx, w.update, func(ctx context.Context, q *dbgen.Queries) ([]*merge, error) {
-			merges, err := w.compare(ctx, q, lot)
+			merges, err := w.compare(ctx, q, chunk)
 			if err != nil {
 				return nil, err
 			}

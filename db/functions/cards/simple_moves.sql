@@ -25,7 +25,7 @@ RETURNS TABLE (actor bigint, card_id bigint, column_id bigint, "position" bigint
             PARTITION BY asked.column_id, gap.lower_id ORDER BY CASE side WHEN 'after' THEN -n ELSE n END
             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     ) candidates
-    WHERE position IS NOT NULL AND (other_open_siblings > 0) IS NOT FALSE -- or the record must say who finished the last
+    WHERE position IS NOT NULL AND (other_open_siblings > 0) IS NOT FALSE -- the last open child moves alone, so that children_done gets its actor
     ORDER BY n
 $$;
 

@@ -1,5 +1,5 @@
 -- Makes the actor the author of what was imported under a name. It takes two people's word: an owner's, who matched
--- the name, and their own. Each call does the next lot of cards, and returns where to go on from, or 0 at the end.
+-- the name, and their own. Each call does the next chunk of cards, and returns where to go on from, or 0 at the end.
 CREATE OR REPLACE FUNCTION claim_authorship(_actor bigint, _board_id bigint, _name text, _after_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _most     constant integer := 500;

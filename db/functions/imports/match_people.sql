@@ -46,7 +46,7 @@ CREATE OR REPLACE FUNCTION assign_imported_cards(_actor bigint, _board_id bigint
     SELECT hand_over_cards(authorize(_actor, _board_id, 'owner'), _name)
 $$;
 
--- Joining must stay quick, so cards beyond one lot wait for an owner.
+-- Joining must stay quick, so cards beyond one chunk wait for an owner.
 CREATE OR REPLACE FUNCTION match_awaited_members() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _matched record;

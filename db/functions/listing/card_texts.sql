@@ -41,7 +41,7 @@ END $$;
 CREATE OR REPLACE TRIGGER delete_texts AFTER DELETE ON cards REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION delete_card_texts();
 
 -- Indexes a few texts that are waiting, and returns whether there were any. It is quick, since an edit of one of them waits for it.
--- The indexes take new entries far faster in large, sorted lots than a few at a time.
+-- The indexes take new entries far faster in large, sorted chunks than a few at a time.
 CREATE OR REPLACE FUNCTION index_card_texts() RETURNS boolean LANGUAGE plpgsql SET gin_pending_list_limit = '16MB' SET work_mem = '64MB' AS $$
 BEGIN
     WITH waiting AS (
