@@ -7,7 +7,7 @@ import { NotFetchedDialog } from "@/ui/layout/on-demand";
 import { preloaded } from "@/ui/layout/preloaded";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { themeNames, useTheme } from "@/ui/theme";
-import { openPalette, openSearch, openShortcutSheet, usePalette } from "./palette-state";
+import { closePaletteAndSheet, openPalette, openSearch, openShortcutSheet, usePalette } from "./palette-state";
 
 const Palette = preloaded(async () => (await import("./Palette")).Palette, NotFetchedDialog);
 const ShortcutSheet = preloaded(async () => (await import("./ShortcutSheet")).ShortcutSheet, NotFetchedDialog);
@@ -18,6 +18,7 @@ export function Keyboard() {
   const { commands, sheetOpen } = usePalette();
   const density = useScreenSetting((settings) => settings.density);
   useEffect(listenForShortcuts, []);
+  useEffect(() => closePaletteAndSheet, []); // or they would be back after the next sign-in
 
   const everywhere: Command[] = [
     { shortcut: "palette", run: openPalette },

@@ -12,3 +12,4 @@ export const usePalette = create<State>(() => ({ commands: null, sheetOpen: fals
 export const openPalette = () => usePalette.setState({ commands: availableCommands() });
 export const openSearch = () => usePalette.setState({ commands: [] });
 export const openShortcutSheet = () => usePalette.setState({ sheetOpen: true });
+export const closePaletteAndSheet = () => usePalette.setState(usePalette.getInitialState());

@@ -4,7 +4,7 @@ import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-c
 import { Button, IconButton } from "@/ui/controls/Button";
 import { RiskContext, useLeaveGuard } from "./leave-guard";
 import { useBackCloses } from "./use-back-closes";
-import { useReturnToMenu } from "./use-return-to-menu";
+import { useFocusAfterClosing } from "./use-focus-after-closing";
 
 interface Props {
   title: ReactNode;
@@ -23,7 +23,7 @@ export function Dialog({ title, shape = "box", actions, sticky, onClose, childre
   const { risk, setRisk, requestClose, question } = useLeaveGuard(() => onClose?.());
   // The drawer has a history entry of its own.
   useBackCloses(onClose && shape !== "drawer" ? requestClose : undefined);
-  useReturnToMenu();
+  useFocusAfterClosing();
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);
   const wasClicked = useRef(false);

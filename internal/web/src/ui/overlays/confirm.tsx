@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { create } from "zustand";
 import { Form } from "@/ui/controls/Form";
 import { Dialog } from "./Dialog";
@@ -19,6 +20,7 @@ export function confirmThen(question: Question) {
 
 export function Confirmation() {
   const { question } = useQuestion();
+  useEffect(() => close, []);
   if (!question) return null;
   return (
     <Dialog title={question.title} onClose={close}>

@@ -18,9 +18,13 @@ export function useOverlayParam<Value = number>(name: (typeof overlayParams)[num
   const goingBack = useRef(false);
 
   useEffect(() => {
+    let lastIndex = 0;
     function notePage() {
       const { pathname, search, state } = router.history.location;
-      if (!has(search, name)) page.current = { index: state.__TSR_index, pathname };
+      const index = state.__TSR_index;
+      if (!has(search, name)) page.current = { index, pathname };
+      else if (index > lastIndex + 1) page.current = undefined; // an entry that was jumped over may be another dialog's
+      lastIndex = index;
       goingBack.current = false;
     }
     notePage();
@@ -37,7 +41,7 @@ export function useOverlayParam<Value = number>(name: (typeof overlayParams)[num
         goingBack.current = true;
         router.history.go(-depth, { ignoreBlocker: true });
       } else {
-        const changed = (rest: object) => ({ ...rest, [name]: value });
+        const changed = (rest: object) => ({ ...rest, file: undefined, [name]: value }); // an image goes with its card
         void navigate({ to: ".", search: changed, hash: true, replace: replace || closing });
       }
     },
