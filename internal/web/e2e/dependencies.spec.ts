@@ -45,7 +45,9 @@ test("a card waits for its blockers, even those that its reader cannot see", asy
   await expect(theirs.page.getByRole("list", { name: "Blocked by" })).toContainText("A card that you cannot see");
   await theirs.page.getByRole("tab", { name: "History" }).click();
   await expect(theirs.page.getByRole("dialog")).toContainText("Someone cleared its last blocker");
-  await expect(theirs.page.getByRole("dialog")).toContainText("added the blocker a card that you cannot see");
+  await expect(theirs.page.getByRole("dialog")).toContainText(
+    "added the blocker a card that was deleted or that you cannot see",
+  );
   await expect(theirs.page.locator("body")).not.toContainText("merger");
   await theirs.page.goto(new URL("/inbox", theirs.page.url()).href);
   await expect(theirs.page.getByText("It is no longer blocked by other work")).toBeVisible();

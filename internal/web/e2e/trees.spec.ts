@@ -164,7 +164,9 @@ test("the far end of a link has no text for someone who cannot see it", async ({
   await closed.move("Secret child", "Done");
   await expect(tree(screen)).toContainText("1 of 1 done");
   await screen.page.getByRole("tab", { name: "History" }).click();
-  await expect(screen.page.getByRole("tabpanel")).toContainText("set the parent to a card that you cannot see");
+  await expect(screen.page.getByRole("tabpanel")).toContainText(
+    "set the parent to a card that was deleted or that you cannot see",
+  );
   expect(await screen.page.content()).not.toContain("Secret");
 
   await closed.addMember(editor, "viewer");
