@@ -11,7 +11,8 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        coalesce(card_key(@board_id, coalesce(c.number, gone.old_value::bigint)), '')::text AS card_key,
        coalesce(c.title, gone.new_value, '')::text AS card_title,
        activity_changes(@board_id, e.changes)::jsonb AS changes
-FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), @rev, @command, @card_id, @ordinal, @page_size) e
+FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), sqlc.narg(unseen), @reader, @seen_rev,
+                  @rev, @command, @card_id, @ordinal, @page_size) e
 LEFT JOIN users u ON u.id = e.actor_id
 LEFT JOIN cards c ON c.id = e.card_id AND c.board_id + 0 = @board_id::bigint AND NOT card_is_deleted(e.card_id) -- + 0 keeps to the card's index
 LEFT JOIN LATERAL (

@@ -6,7 +6,8 @@ SELECT create_cards(NULL, @cards, NULL, @actors::bigint[])::bigint[];
 
 -- Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
 -- name: CardGetEach :many
-SELECT sqlc.embed(s), (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+SELECT sqlc.embed(s), (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description,
+       coalesce((SELECT u.name FROM users u WHERE u.id = s.created_by), '')::text AS created_by_name
 FROM card_summaries s
 WHERE s.id = ANY (@card_ids::bigint[]) AND (
     SELECT true FROM board_access m

@@ -88,7 +88,8 @@ func TestOnlyWhatChangedIsRead(t *testing.T) {
 
 	for _, query := range []string{
 		fmt.Sprintf("cards_changed_after(%d, %d, 0, 0, 50)", board.ID, since+1),
-		fmt.Sprintf("board_events(%d, NULL, NULL, %d, 0, 0, 0, 20)", board.ID, m.since+1),
+		fmt.Sprintf("board_events(%d, NULL, NULL, NULL, NULL, NULL, %d, 0, 0, 0, 20)", board.ID, m.since+1),
+		fmt.Sprintf("board_events(%d, NULL, NULL, true, %d, %d, %d, 0, 0, 0, 20)", board.ID, owner.ID, since, m.since+1),
 	} {
 		if read := app.SQL.RowsRead("SELECT FROM "+query, "changes", "memberships"); read == 0 || read > 200 {
 			t.Errorf("%s read %d rows of a record with 4,000", query, read)

@@ -55,6 +55,9 @@ type eventsInput struct {
 
 	Actor int64    `query:"actor" minimum:"1" doc:"Only what this user did"`
 	Types []string `query:"type" maxItems:"7" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" doc:"Only these types"`
+
+	Only    string `query:"only" enum:"unseen,seen" doc:"unseen is what others have done after seen_rev, and seen is all the rest"`
+	SeenRev int64  `query:"seen_rev" minimum:"-1" default:"-1" doc:"For only. By default it is the caller's mark, and with no mark nothing is unseen."`
 }
 
 type seenInput struct {
@@ -85,11 +88,14 @@ func (h handlers) events(ctx context.Context, in *eventsInput) (*api.Reply[Activ
 		return nil, err
 	}
 	params := dbgen.ActivityListParams{
-		BoardID: in.ID, Types: in.Types, PageSize: in.FetchLimit(),
+		BoardID: in.ID, Types: in.Types, Reader: api.UserID(ctx), SeenRev: math.MaxInt64, PageSize: in.FetchLimit(),
 		Rev: before.Place.Rev, Command: before.Place.Command, CardID: before.Place.Card, Ordinal: before.Ordinal,
 	}
 	if in.Actor != 0 {
 		params.ActorID = &in.Actor
+	}
+	if in.Only != "" {
+		params.Unseen = new(in.Only == "unseen")
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (page ActivityPage, err error) {
 		if page.Rev, err = api.RequireBoard(ctx, q, in.ID); err != nil {
@@ -100,7 +106,10 @@ func (h handlers) events(ctx context.Context, in *eventsInput) (*api.Reply[Activ
 			return page, err
 		}
 		if len(seen) > 0 {
-			page.SeenRev = &seen[0]
+			page.SeenRev, params.SeenRev = &seen[0], seen[0]
+		}
+		if in.SeenRev >= 0 {
+			params.SeenRev = in.SeenRev
 		}
 		rows, err := q.ActivityList(ctx, params)
 		if err != nil {

@@ -128,6 +128,33 @@ func TestTheMarkOfWhatWasSeenIsEachPersonsOwn(t *testing.T) {
 	testkit.Equal(t, "someone else's", seen(owner), nil)
 }
 
+func TestUnseenIsWhatOthersDidAfterTheMark(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	work(app, owner, board)
+	testkit.Equal(t, "unseen with no mark", story(owner, board.ID, "only=unseen"), nil)
+	testkit.Equal(t, "seen with no mark", story(owner, board.ID, "only=seen"), workStory)
+
+	const lastSeen = 2 // the editor's first change
+	events := testkit.Call[activity.ActivityPage](owner, fmt.Sprintf("GET /boards/%d/activity", board.ID), nil).Events
+	mark := func(rev int64) { owner.Do(fmt.Sprintf("PUT /boards/%d/activity/seen", board.ID), JSON{"rev": rev}).OK() }
+	var unseen, seen []string
+	for i, line := range workStory {
+		if i > lastSeen && !strings.HasPrefix(line, "Owner:") {
+			unseen = append(unseen, line)
+		} else {
+			seen = append(seen, line)
+		}
+	}
+	earlier := events[len(events)-1-lastSeen].Rev
+	mark(earlier)
+	testkit.Equal(t, "unseen", story(owner, board.ID, "only=unseen"), unseen)
+	testkit.Equal(t, "seen", story(owner, board.ID, "only=seen"), seen)
+
+	mark(events[0].Rev)
+	testkit.Equal(t, "unseen after looking", story(owner, board.ID, "only=unseen"), nil)
+	testkit.Equal(t, "unseen since an earlier mark", story(owner, board.ID, fmt.Sprint("only=unseen&seen_rev=", earlier)), unseen)
+}
+
 func TestCardsSayWhoMadeThemAndWhenTheyLastChanged(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	editor := owner.Add(board, app.User("Editor"), "editor")
@@ -150,6 +177,8 @@ func TestCardsSayWhoMadeThemAndWhenTheyLastChanged(t *testing.T) {
 		testkit.Equal(t, fmt.Sprint("updated by ", step), after.UpdatedAt.Year() > 2020, step.updates)
 		testkit.Equal(t, "creator", after.CreatedBy, &editor.ID)
 	}
+	owner.Do(fmt.Sprintf("DELETE /boards/%d/members/%d", board.ID, editor.ID), nil).OK()
+	testkit.Equal(t, "a creator who has left", owner.Card(id).CreatedByName, "Editor")
 }
 
 func TestARestoredCopyIsCreatedOnceAndRepeatsNoPast(t *testing.T) {

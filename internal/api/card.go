@@ -51,7 +51,8 @@ type Card struct {
 type CardDetail struct {
 	Card
 
-	Description string `json:"description" doc:"GitHub-flavoured Markdown"`
+	Description   string `json:"description" doc:"GitHub-flavoured Markdown"`
+	CreatedByName string `json:"created_by_name,omitempty" example:"Owner" doc:"Also if they are not on its board"`
 }
 
 // CardSet is some of a board's cards, with every column's count, from one snapshot.

@@ -104,7 +104,7 @@ func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, 
 }
 
 func newDetail(row dbgen.CardGetEachRow) api.CardDetail {
-	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}
+	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description, CreatedByName: row.CreatedByName}
 }
 
 func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {

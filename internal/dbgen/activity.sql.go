@@ -50,7 +50,8 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        coalesce(card_key($1, coalesce(c.number, gone.old_value::bigint)), '')::text AS card_key,
        coalesce(c.title, gone.new_value, '')::text AS card_title,
        activity_changes($1, e.changes)::jsonb AS changes
-FROM board_events($1, $2::text[], $3, $4, $5, $6, $7, $8) e
+FROM board_events($1, $2::text[], $3, $4, $5, $6,
+                  $7, $8, $9, $10, $11) e
 LEFT JOIN users u ON u.id = e.actor_id
 LEFT JOIN cards c ON c.id = e.card_id AND c.board_id + 0 = $1::bigint AND NOT card_is_deleted(e.card_id) -- + 0 keeps to the card's index
 LEFT JOIN LATERAL (
@@ -65,6 +66,9 @@ type ActivityListParams struct {
 	BoardID  int64
 	Types    []string
 	ActorID  *int64
+	Unseen   *bool
+	Reader   int64
+	SeenRev  int64
 	Rev      int64
 	Command  int64
 	CardID   int64
@@ -97,6 +101,9 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 		arg.BoardID,
 		arg.Types,
 		arg.ActorID,
+		arg.Unseen,
+		arg.Reader,
+		arg.SeenRev,
 		arg.Rev,
 		arg.Command,
 		arg.CardID,

@@ -213,7 +213,8 @@ func (q *Queries) CardEditTogether(ctx context.Context, arg CardEditTogetherPara
 }
 
 const cardGetEach = `-- name: CardGetEach :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description,
+       coalesce((SELECT u.name FROM users u WHERE u.id = s.created_by), '')::text AS created_by_name
 FROM card_summaries s
 WHERE s.id = ANY ($1::bigint[]) AND (
     SELECT true FROM board_access m
@@ -226,8 +227,9 @@ type CardGetEachParams struct {
 }
 
 type CardGetEachRow struct {
-	CardSummary CardSummary
-	Description string
+	CardSummary   CardSummary
+	Description   string
+	CreatedByName string
 }
 
 // Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
@@ -284,6 +286,7 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 			&i.CardSummary.OpenBlockers,
 			&i.CardSummary.PullRequestState,
 			&i.Description,
+			&i.CreatedByName,
 		); err != nil {
 			return nil, err
 		}

@@ -3701,6 +3701,24 @@ func (e ListActivityParamsType) Valid() bool {
 	}
 }
 
+// Defines values for ListActivityParamsOnly.
+const (
+	ListActivityParamsOnlySeen   ListActivityParamsOnly = "seen"
+	ListActivityParamsOnlyUnseen ListActivityParamsOnly = "unseen"
+)
+
+// Valid indicates whether the value is a known member of the ListActivityParamsOnly enum.
+func (e ListActivityParamsOnly) Valid() bool {
+	switch e {
+	case ListActivityParamsOnlySeen:
+		return true
+	case ListActivityParamsOnlyUnseen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ViewCalendarParamsDue.
 const (
 	ViewCalendarParamsDueAny     ViewCalendarParamsDue = "any"
@@ -6262,6 +6280,11 @@ type CardDetail struct {
 	//
 	// Examples: 1
 	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
+	// CreatedByName Also if they are not on its board
+	//
+	// Examples: Owner
+	CreatedByName *string `json:"created_by_name,omitempty"`
 
 	// Description GitHub-flavoured Markdown
 	Description string `json:"description"`
@@ -8915,6 +8938,11 @@ type MovedCard struct {
 	//
 	// Examples: 1
 	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
+	// CreatedByName Also if they are not on its board
+	//
+	// Examples: Owner
+	CreatedByName *string `json:"created_by_name,omitempty"`
 
 	// Description GitHub-flavoured Markdown
 	Description string `json:"description"`
@@ -11698,10 +11726,19 @@ type ListActivityParams struct {
 
 	// Type Only these types
 	Type *[]ListActivityParamsType `form:"type,omitempty" json:"type,omitempty"`
+
+	// Only unseen is what others have done after seen_rev, and seen is all the rest
+	Only *ListActivityParamsOnly `form:"only,omitempty" json:"only,omitempty"`
+
+	// SeenRev For only. By default it is the caller's mark, and with no mark nothing is unseen.
+	SeenRev *int64 `form:"seen_rev,omitempty" json:"seen_rev,omitempty"`
 }
 
 // ListActivityParamsType defines parameters for ListActivity.
 type ListActivityParamsType string
+
+// ListActivityParamsOnly defines parameters for ListActivity.
+type ListActivityParamsOnly string
 
 // ListArchivedCardsParams defines parameters for ListArchivedCards.
 type ListArchivedCardsParams struct {
@@ -24523,6 +24560,30 @@ func NewListActivityRequest(server string, id int64, params *ListActivityParams)
 		if params.Type != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "type", *params.Type, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Only != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "only", *params.Only, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SeenRev != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "seen_rev", *params.SeenRev, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -1,9 +1,11 @@
 -- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
 -- keep the planner from gathering the whole record first.
 
--- Events before a place in the record, newest first. ordinal counts the events of one command and card. Null types or actor admit any.
+-- Events before a place in the record, newest first. ordinal counts the events of one command and card. A null filter admits any.
+-- An event is unseen if it came after _seen_rev, and the reader did not cause it.
 CREATE OR REPLACE FUNCTION board_events(
-    _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _ordinal bigint, _most integer
+    _board_id bigint, _types text[], _actor_id bigint, _unseen boolean, _reader bigint, _seen_rev bigint,
+    _rev bigint, _command bigint, _card_id bigint, _ordinal bigint, _most integer
 ) RETURNS TABLE (
     rev bigint, command bigint, card_id bigint, ordinal bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
 ) LANGUAGE plpgsql STABLE ROWS 50 SET enable_sort = off SET enable_hashagg = off AS $$
@@ -15,11 +17,12 @@ BEGIN
         SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
         WHERE e.board_id = $1 AND (e.rev, e.command, e.card_id) <= ($2, $3, $4)
           AND (%1$L IS NULL OR e.actor_id = %1$L)
+          AND (%3$L IS NULL OR (e.rev > %5$L AND e.actor_id IS DISTINCT FROM %4$L) = %3$L)
           -- A membership's type takes a look-up, so it is asked for only where it decides.
           AND CASE WHEN e.is_membership THEN %2$L IS NULL OR %2$L::text[] && '{card.created,card.moved}' AND e.type = ANY (%2$L)
                    ELSE e.type IS NOT NULL AND (%2$L IS NULL OR e.type = ANY (%2$L)) END
         ORDER BY 1 DESC, 2 DESC, 3 DESC
-    $query$, _actor_id, _types) USING _board_id, _rev, _command, _card_id LOOP
+    $query$, _actor_id, _types, _unseen, _reader, _seen_rev) USING _board_id, _rev, _command, _card_id LOOP
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
         -- A restored copy brings the taken card's visits, which the record already has.
         CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);
@@ -27,7 +30,8 @@ BEGIN
             SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
         LOOP
             CONTINUE WHEN (rev, command, card_id, ordinal) >= (_rev, _command, _card_id, _ordinal)
-                OR type <> ALL (_types) OR _actor_id IS NOT NULL AND actor_id IS DISTINCT FROM _actor_id;
+                OR type <> ALL (_types) OR _actor_id IS NOT NULL AND actor_id IS DISTINCT FROM _actor_id
+                OR (rev > _seen_rev AND actor_id IS DISTINCT FROM _reader) <> _unseen;
             RETURN NEXT;
             _most := _most - 1;
             IF _most = 0 THEN

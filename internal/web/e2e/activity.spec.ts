@@ -1,6 +1,9 @@
+import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolations } from "./harness/axe";
 import { comment } from "./harness/card";
+import { numbered } from "./harness/tags";
 
 test("activity is live under a filter, pages, and marks what is new", async ({ owner, account, open }) => {
   const many = Array.from({ length: 55 }, (_, index) => `Chore ${index}`);
@@ -85,4 +88,31 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
     await link("Board").click();
     await expect(page).toHaveURL(/\?q=Ship&sort=-updated$/);
   });
+});
+
+test("what a former member did is new behind a page of one's own changes", async ({ owner, account, open }) => {
+  const board = await owner.createBoard({ "To do": ["Old"] });
+  const editor = await account("Editor");
+  await board.addMember(editor, "editor");
+  const { rev } = await board.card("Old");
+  await unwrap(owner.api.PUT("/api/v1/boards/{id}/activity/seen", { ...byId(board.id), body: { rev } }));
+  const body = { title: "Theirs" };
+  await unwrap(editor.api.POST("/api/v1/columns/{id}/cards", { ...byId(board.columnId("To do")), body }));
+  for (const title of numbered(51, "Mine")) await board.addCard("To do", title);
+  const params = { path: { id: board.id, user_id: editor.user.id } };
+  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", { params }));
+
+  const screen = await open(owner, `${board.path}?panel=activity`);
+  const list = (name: string) => screen.page.getByRole("region", { name }).getByRole("listitem");
+  await expect(list("Since you last looked")).toHaveText([/Theirs.*Editor created it/]);
+  await expect(list("Already seen")).toHaveCount(50);
+
+  await screen.choose(/^Person:/, "Editor");
+  await expect(list("Already seen")).toHaveCount(0);
+  await screen.choose(/^Type:/, "Moves");
+  await expect(screen.page.getByText("Nothing matches")).toBeVisible();
+  await expect(screen.button("Person: Editor")).toBeVisible();
+  await screen.choose(/^Type:/, "Everything");
+  await screen.button(`${board.key}-2 Theirs`).click();
+  await expect(screen.page.getByText(/by Editor/)).toBeVisible();
 });

@@ -5327,6 +5327,11 @@ export interface components {
              * @example 1
              */
             created_by: number | null;
+            /**
+             * @description Also if they are not on its board
+             * @example Owner
+             */
+            created_by_name?: string;
             /** @description GitHub-flavoured Markdown */
             description: string;
             /**
@@ -8038,6 +8043,11 @@ export interface components {
              * @example 1
              */
             created_by: number | null;
+            /**
+             * @description Also if they are not on its board
+             * @example Owner
+             */
+            created_by_name?: string;
             /** @description GitHub-flavoured Markdown */
             description: string;
             /**
@@ -15879,6 +15889,10 @@ export interface operations {
                 actor?: number;
                 /** @description Only these types */
                 type?: ("card.created" | "card.moved" | "card.updated" | "card.archived" | "card.restored" | "card.deleted" | "card.commented")[];
+                /** @description unseen is what others have done after seen_rev, and seen is all the rest */
+                only?: "unseen" | "seen";
+                /** @description For only. By default it is the caller's mark, and with no mark nothing is unseen. */
+                seen_rev?: number;
             };
             header?: never;
             path: {

@@ -1,6 +1,5 @@
 import { History } from "lucide-react";
 import { useState } from "react";
-import { useUser } from "@/api/session";
 import type { ActivityEvent, Board } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
 import { ShowMore } from "@/ui/layout/ShowMore";
@@ -29,12 +28,19 @@ const types: { value: ActivityEvent["type"] | "all"; name: string }[] = [
   { value: "card.deleted", name: "Deleted" },
 ];
 
+const everyone = { value: 0, name: "Everyone" };
+
 export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
-  const [filter, setFilter] = useState<ActivityFilter>({});
-  const { query, seenRev } = useActivity(board.id, rev, filter);
-  const people = [{ value: 0, name: "Everyone" }, ...board.members.map(({ id, name }) => ({ value: id, name }))];
-  const myId = useUser().id;
-  const isNew = ({ rev, actor_id }: ActivityEvent) => typeof seenRev === "number" && rev > seenRev && actor_id !== myId;
+  const [person, setPerson] = useState(everyone);
+  const [type, setType] = useState<ActivityFilter["type"]>();
+  const { unseen, seen } = useActivity(board.id, rev, { actor: person.value || undefined, type });
+  const [fresh = [], rest = []] = [unseen, seen].map(({ data }) => data?.pages.flatMap((page) => page.events));
+
+  // Someone who has left the board can be chosen while an event of theirs is in the list, and stays chosen.
+  const names = new Map([[everyone.value, everyone.name]]);
+  for (const { id, name } of board.members) names.set(id, name);
+  for (const { actor_id, actor_name } of [...fresh, ...rest]) if (actor_id) names.set(actor_id, actor_name);
+  if (!names.has(person.value)) names.set(person.value, person.name);
 
   return (
     <Dialog title="Activity" shape="panel" onClose={onClose}>
@@ -42,40 +48,33 @@ export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
         <Select
           label="Person"
           variant="secondary"
-          options={people}
-          value={filter.actor ?? 0}
-          onChange={(id) => setFilter({ ...filter, actor: id || undefined })}
+          options={[...names].map(([value, name]) => ({ value, name }))}
+          value={person.value}
+          onChange={(value) => setPerson({ value, name: names.get(value) ?? "" })}
         />
         <Select
           label="Type"
           variant="secondary"
           options={types}
-          value={filter.type ?? "all"}
-          onChange={(type) => setFilter({ ...filter, type: type === "all" ? undefined : type })}
+          value={type ?? "all"}
+          onChange={(chosen) => setType(chosen === "all" ? undefined : chosen)}
         />
       </div>
-      <Loaded query={query}>
-        {({ pages }) => {
-          const events = pages.flatMap((page) => page.events);
-          const fresh = events.filter(isNew);
-          if (events.length === 0)
-            return (
-              <EmptyState icon={History} title={filter.actor || filter.type ? "Nothing matches" : "No activity yet"}>
-                New cards, moves, edits and comments appear here as they happen.
-              </EmptyState>
-            );
-          return (
+      <Loaded query={unseen.data ? seen : unseen}>
+        {() =>
+          fresh.length + rest.length === 0 ? (
+            <EmptyState icon={History} title={person.value || type ? "Nothing matches" : "No activity yet"}>
+              New cards, moves, edits and comments appear here as they happen.
+            </EmptyState>
+          ) : (
             <>
               <EventList title="Since you last looked" events={fresh} onOpenCard={onOpenCard} />
-              <EventList
-                title={fresh.length > 0 ? "Already seen" : "Latest"}
-                events={events.filter((event) => !isNew(event))}
-                onOpenCard={onOpenCard}
-              />
-              <ShowMore pages={query}>Show earlier activity</ShowMore>
+              <ShowMore pages={unseen}>Show more that is new</ShowMore>
+              <EventList title={fresh.length > 0 ? "Already seen" : "Latest"} events={rest} onOpenCard={onOpenCard} />
+              <ShowMore pages={seen}>Show earlier activity</ShowMore>
             </>
-          );
-        }}
+          )
+        }
       </Loaded>
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { type RefObject, useEffect, useRef } from "react";
 import { api } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
@@ -14,24 +14,48 @@ export interface ActivityFilter {
 /** The least time between refreshes, since a busy board changes faster than anyone reads. */
 const refreshGapMs = 300;
 
-/** A board's events, kept up with the revision on screen. `seenRev` stays as it was at the start. */
-export function useActivity(boardId: number, boardRev: number, { actor, type }: ActivityFilter) {
-  const path = { id: boardId };
-  const query = useInfiniteQuery({
+/** A board's events in two lists: what others have done since the reader last looked, and the rest. */
+export function useActivity(boardId: number, boardRev: number, filter: ActivityFilter) {
+  /** The mark as it was at the start, since looking moves the stored one. */
+  const seenRev = useRef<number>(undefined);
+  const unseen = useEvents(boardId, boardRev, { ...filter, only: "unseen" }, seenRev);
+  const seen = useEvents(boardId, boardRev, { ...filter, only: "seen" }, seenRev);
+
+  // A filter hides events, so it does not count as having looked.
+  const hasLooked = !filter.actor && !filter.type && !unseen.isPlaceholderData && seen.data !== undefined;
+  const shownRev = hasLooked ? unseen.data?.pages[0]?.rev : undefined;
+  useEffect(() => {
+    if (shownRev === undefined) return;
+    const params = { path: { id: boardId } };
+    // If this is lost, a few events are shown as new again.
+    api.PUT("/api/v1/boards/{id}/activity/seen", { params, body: { rev: shownRev } }).catch(() => {});
+  }, [boardId, shownRev]);
+
+  return { unseen, seen };
+}
+
+/** One of the lists, kept up with the revision on screen. */
+function useEvents(
+  boardId: number,
+  boardRev: number,
+  { actor, type, only }: ActivityFilter & { only: "unseen" | "seen" },
+  seenRev: RefObject<number | undefined>,
+) {
+  const events = useInfiniteQuery({
     ...byCursor,
-    queryKey: [...keys.board(boardId), "activity", actor, type],
-    queryFn: ({ pageParam: cursor, signal }) =>
-      unwrap(
-        api.GET("/api/v1/boards/{id}/activity", {
-          params: { path, query: { cursor, actor, type: type && [type] } },
-          signal,
-        }),
-      ),
+    queryKey: [...keys.board(boardId), "activity", only, actor, type],
+    async queryFn({ pageParam: cursor, signal }) {
+      const query = { cursor, actor, type: type && [type], only, seen_rev: seenRev.current };
+      const params = { path: { id: boardId }, query };
+      const page = await unwrap(api.GET("/api/v1/boards/{id}/activity", { params, signal }));
+      seenRev.current ??= page.seen_rev ?? Number.MAX_SAFE_INTEGER; // at a first look, nothing is new
+      return page;
+    },
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const { isFetching, isError, isPlaceholderData, refetch } = query;
-  const latest = query.data?.pages[0];
+  const { isFetching, isError, refetch } = events;
+  const latest = events.data?.pages[0];
 
   const isBehind = latest !== undefined && latest.rev < boardRev && !isFetching;
   useEffect(() => {
@@ -40,17 +64,5 @@ export function useActivity(boardId: number, boardRev: number, { actor, type }: 
     return () => clearTimeout(timer);
   }, [isBehind, isError, refetch]);
 
-  const [seenRev, setSeenRev] = useState<number | null>();
-  if (seenRev === undefined && latest) setSeenRev(latest.seen_rev);
-
-  // A filter hides events, so it does not count as having looked.
-  const shownRev = actor || type || isPlaceholderData ? undefined : latest?.rev;
-  useEffect(() => {
-    if (shownRev === undefined) return;
-    const params = { path: { id: boardId } };
-    // If this is lost, a few events are shown as new again.
-    api.PUT("/api/v1/boards/{id}/activity/seen", { params, body: { rev: shownRev } }).catch(() => {});
-  }, [boardId, shownRev]);
-
-  return { query, seenRev };
+  return events;
 }

@@ -24,7 +24,7 @@ import { useOptionalRows } from "./use-optional-rows";
 import { Watching } from "./Watching";
 
 export function Properties({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
-  const creator = board.members.find(({ id }) => id === card.created_by);
+  const creator = board.members.find(({ id }) => id === card.created_by)?.name ?? card.created_by_name;
   const field = { board, card, editable };
   const optional = useOptionalRows([...Object.keys(card.fields), ...(card.start_date ? ["start"] : [])]);
   const [managing, setManaging] = useState(false);
@@ -101,7 +101,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Created">
         <span className="card-fact">
           {formatDay(card.created_at)}
-          {creator && ` by ${creator.name}`}
+          {creator && ` by ${creator}`}
         </span>
       </Property>
       <Property name="Updated">
