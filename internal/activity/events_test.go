@@ -136,7 +136,9 @@ func TestUnseenIsWhatOthersDidAfterTheMark(t *testing.T) {
 
 	const lastSeen = 2 // the editor's first change
 	events := testkit.Call[activity.ActivityPage](owner, fmt.Sprintf("GET /boards/%d/activity", board.ID), nil).Events
-	mark := func(rev int64) { owner.Do(fmt.Sprintf("PUT /boards/%d/activity/seen", board.ID), JSON{"rev": rev}).OK() }
+	mark := func(rev int64) {
+		owner.Do(fmt.Sprintf("PUT /boards/%d/activity/seen", board.ID), JSON{"rev": rev}).OK()
+	}
 	var unseen, seen []string
 	for i, line := range workStory {
 		if i > lastSeen && !strings.HasPrefix(line, "Owner:") {

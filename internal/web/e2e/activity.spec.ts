@@ -116,3 +116,22 @@ test("what a former member did is new behind a page of one's own changes", async
   await screen.button(`${board.key}-2 Theirs`).click();
   await expect(screen.page.getByText(/by Editor/)).toBeVisible();
 });
+
+test("each event is listed once, though another tab looks while the panel loads", async ({ owner, account, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const editor = await account("Editor");
+  await board.addMember(editor, "editor");
+  async function lookElsewhere() {
+    const { rev } = await board.card("Alpha");
+    await unwrap(owner.api.PUT("/api/v1/boards/{id}/activity/seen", { ...byId(board.id), body: { rev } }));
+  }
+  await lookElsewhere();
+  await comment(editor, board.cardId("Alpha"), "News");
+  const screen = await open(owner, board.path);
+
+  const release = await screen.hold(/only=seen/);
+  await Promise.all([screen.page.waitForResponse(/only=unseen/), screen.button("Activity").click()]);
+  await lookElsewhere();
+  release();
+  await expect(screen.page.locator(".activity-events > li")).toHaveText([/News/, /created it/]);
+});

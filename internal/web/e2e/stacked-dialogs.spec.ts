@@ -76,10 +76,18 @@ test("Escape closes a card and then its panel, after a jump in history or a rest
 });
 
 test("an image does not stay in the address of another card", async ({ owner, open }) => {
-  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"] });
   const screen = await open(owner, `${board.path}?card=${board.key}-1&file=999999`);
+  const { page } = screen;
+  await expect(screen.field("Title")).toHaveValue("Alpha");
+  await screen.press("ControlOrMeta+k");
+  await page.keyboard.type("Beta");
+  await page.getByRole("option", { name: /Beta/ }).click();
+  await expect(page).toHaveURL(new RegExp(`\\?card=${board.key}-2$`));
+
+  await page.goBack();
   await closeInTurn(screen, /-1$/);
-  await expect(screen.page).toHaveURL(new RegExp(`${board.path}$`));
+  await expect(page).toHaveURL(new RegExp(`${board.path}$`));
 });
 
 test("a question, the shortcuts and the palette end with their session", async ({ owner, open, site }) => {

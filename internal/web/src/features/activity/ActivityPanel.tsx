@@ -33,7 +33,7 @@ const everyone = { value: 0, name: "Everyone" };
 export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
   const [person, setPerson] = useState(everyone);
   const [type, setType] = useState<ActivityFilter["type"]>();
-  const { unseen, seen } = useActivity(board.id, rev, { actor: person.value || undefined, type });
+  const { unseen, seen, isOutdated } = useActivity(board.id, rev, { actor: person.value || undefined, type });
   const [fresh = [], rest = []] = [unseen, seen].map(({ data }) => data?.pages.flatMap((page) => page.events));
 
   // Someone who has left the board can be chosen while an event of theirs is in the list, and stays chosen.
@@ -67,12 +67,12 @@ export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
               New cards, moves, edits and comments appear here as they happen.
             </EmptyState>
           ) : (
-            <>
+            <div className="activity-lists" aria-busy={isOutdated}>
               <EventList title="Since you last looked" events={fresh} onOpenCard={onOpenCard} />
               <ShowMore pages={unseen}>Show more that is new</ShowMore>
               <EventList title={fresh.length > 0 ? "Already seen" : "Latest"} events={rest} onOpenCard={onOpenCard} />
               <ShowMore pages={seen}>Show earlier activity</ShowMore>
-            </>
+            </div>
           )
         }
       </Loaded>

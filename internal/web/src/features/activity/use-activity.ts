@@ -19,10 +19,12 @@ export function useActivity(boardId: number, boardRev: number, filter: ActivityF
   /** The mark as it was at the start, since looking moves the stored one. */
   const seenRev = useRef<number>(undefined);
   const unseen = useEvents(boardId, boardRev, { ...filter, only: "unseen" }, seenRev);
-  const seen = useEvents(boardId, boardRev, { ...filter, only: "seen" }, seenRev);
+  // It waits for the mark. If another tab moved that between two first reads, the lists would overlap or leave a gap.
+  const seen = useEvents(boardId, boardRev, { ...filter, only: "seen" }, seenRev, unseen.data !== undefined);
+  const isOutdated = unseen.isPlaceholderData || seen.isPlaceholderData;
 
   // A filter hides events, so it does not count as having looked.
-  const hasLooked = !filter.actor && !filter.type && !unseen.isPlaceholderData && seen.data !== undefined;
+  const hasLooked = !filter.actor && !filter.type && !isOutdated && seen.data !== undefined;
   const shownRev = hasLooked ? unseen.data?.pages[0]?.rev : undefined;
   useEffect(() => {
     if (shownRev === undefined) return;
@@ -31,7 +33,7 @@ export function useActivity(boardId: number, boardRev: number, filter: ActivityF
     api.PUT("/api/v1/boards/{id}/activity/seen", { params, body: { rev: shownRev } }).catch(() => {});
   }, [boardId, shownRev]);
 
-  return { unseen, seen };
+  return { unseen, seen, isOutdated };
 }
 
 /** One of the lists, kept up with the revision on screen. */
@@ -40,6 +42,7 @@ function useEvents(
   boardRev: number,
   { actor, type, only }: ActivityFilter & { only: "unseen" | "seen" },
   seenRev: RefObject<number | undefined>,
+  enabled = true,
 ) {
   const events = useInfiniteQuery({
     ...byCursor,
@@ -51,6 +54,7 @@ function useEvents(
       seenRev.current ??= page.seen_rev ?? Number.MAX_SAFE_INTEGER; // at a first look, nothing is new
       return page;
     },
+    enabled,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

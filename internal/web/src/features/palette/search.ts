@@ -48,6 +48,6 @@ export function linkTo(hit: Hit, openBoardId?: number) {
   const { kind, board_id: boardId, note_id: noteId, card_key: card } = hit;
   const at = kind === "comment" || kind === "file" ? keyOf(hit) : undefined;
   if (noteId) return { to: "/boards/$boardId/notes/$noteId", params: { boardId, noteId }, search: { at } } as const;
-  const search = (filters: object) => ({ ...(boardId === openBoardId && filters), card, at });
+  const search = (filters: object) => ({ ...(boardId === openBoardId && filters), card, at, file: undefined });
   return { to: "/boards/$boardId", params: { boardId }, search } as const;
 }
