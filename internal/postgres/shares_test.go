@@ -145,12 +145,24 @@ func TestWaitingForALockHoldsNoConnectionAndNoOtherBoard(t *testing.T) {
 	f.sql.Exec("SELECT create_board(1, 'Board') FROM generate_series(3, 9)")
 	holder := f.connect("SELECT lock_boards('{2, 3, 4, 5, 6, 7, 8, 9}')")
 	outcomes := make(chan error, 8)
-	for id := int64(2); id <= 9; id++ {
-		go func() { outcomes <- postgres.Exec(f.as(id), f.db, firstBoard.And("boards", id), createCard("waited")) }()
+	write := func(id int64) {
+		outcomes <- postgres.Exec(f.as(id), f.db, firstBoard.And("boards", id), createCard("waited"))
 	}
-	testkit.Eventually(t, "they all wait, on no connection", func() bool {
+	acquiredBefore := f.db.Stats().Pools["writes"].AcquireCount()
+	go write(2)
+	testkit.Eventually(t, "one has tried, and waits on no connection", func() bool {
 		stats := f.db.Stats()
-		return stats.Queued == 8 && stats.Pools["writes"].AcquiredConns() == 0
+		pool := stats.Pools["writes"]
+		return stats.Queued == 1 && pool.AcquireCount() > acquiredBefore && pool.AcquiredConns() == 0
+	})
+
+	// These outnumber the connections. Each keeps trying, so they need never all pause at once.
+	for id := int64(3); id <= 9; id++ {
+		go write(id)
+	}
+	testkit.Eventually(t, "they all wait or try", func() bool {
+		stats := f.db.Stats()
+		return stats.Queued+int(stats.Pools["writes"].AcquiredConns()) >= 8
 	})
 
 	testkit.Check(t, postgres.Exec(f.as(1), f.db, firstBoard, createCard("passed")))
