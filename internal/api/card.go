@@ -52,7 +52,7 @@ type CardDetail struct {
 	Card
 
 	Description   string `json:"description" doc:"GitHub-flavoured Markdown"`
-	CreatedByName string `json:"created_by_name,omitempty" example:"Owner" doc:"Also if they are not on its board"`
+	CreatedByName string `json:"created_by_name,omitempty" example:"Owner" doc:"The name of the user who made it, even if they are not a member of its board"`
 }
 
 // CardSet is some of a board's cards, with every column's count, from one snapshot.

@@ -6281,7 +6281,7 @@ type CardDetail struct {
 	// Examples: 1
 	CreatedBy nullable.Nullable[int64] `json:"created_by"`
 
-	// CreatedByName Also if they are not on its board
+	// CreatedByName The name of the user who made it, even if they are not a member of its board
 	//
 	// Examples: Owner
 	CreatedByName *string `json:"created_by_name,omitempty"`
@@ -8939,7 +8939,7 @@ type MovedCard struct {
 	// Examples: 1
 	CreatedBy nullable.Nullable[int64] `json:"created_by"`
 
-	// CreatedByName Also if they are not on its board
+	// CreatedByName The name of the user who made it, even if they are not a member of its board
 	//
 	// Examples: Owner
 	CreatedByName *string `json:"created_by_name,omitempty"`

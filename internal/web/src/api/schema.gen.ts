@@ -5328,7 +5328,7 @@ export interface components {
              */
             created_by: number | null;
             /**
-             * @description Also if they are not on its board
+             * @description The name of the user who made it, even if they are not a member of its board
              * @example Owner
              */
             created_by_name?: string;
@@ -8044,7 +8044,7 @@ export interface components {
              */
             created_by: number | null;
             /**
-             * @description Also if they are not on its board
+             * @description The name of the user who made it, even if they are not a member of its board
              * @example Owner
              */
             created_by_name?: string;
