@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { overlays } from "@/ui/keyboard/commands";
 import { focusIsLost } from "./use-return-focus";
 
 function buttonOfOpenMenu() {
@@ -6,7 +7,7 @@ function buttonOfOpenMenu() {
   return id ? document.getElementById(id) : null;
 }
 
-const topOverlay = () => [...document.querySelectorAll<HTMLElement>('[role="dialog"], [role="menu"]')].at(-1);
+const topOverlay = () => [...document.querySelectorAll<HTMLElement>(overlays)].at(-1);
 
 /**
  * For a dialog whose opener is gone by the time it closes. If that was a menu's item, the menu's button gets the focus.
