@@ -94,13 +94,11 @@ test("what a former member did is new behind a page of one's own changes", async
   const board = await owner.createBoard({ "To do": ["Old"] });
   const editor = await account("Editor");
   await board.addMember(editor, "editor");
-  const { rev } = await board.card("Old");
-  await unwrap(owner.api.PUT("/api/v1/boards/{id}/activity/seen", { ...byId(board.id), body: { rev } }));
+  await board.markSeen();
   const body = { title: "Theirs" };
   await unwrap(editor.api.POST("/api/v1/columns/{id}/cards", { ...byId(board.columnId("To do")), body }));
   for (const title of numbered(51, "Mine")) await board.addCard("To do", title);
-  const params = { path: { id: board.id, user_id: editor.user.id } };
-  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", { params }));
+  await board.removeMember(editor);
 
   const screen = await open(owner, `${board.path}?panel=activity`);
   const list = (name: string) => screen.page.getByRole("region", { name }).getByRole("listitem");
@@ -121,17 +119,13 @@ test("each event is listed once, though another tab looks while the panel loads"
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const editor = await account("Editor");
   await board.addMember(editor, "editor");
-  async function lookElsewhere() {
-    const { rev } = await board.card("Alpha");
-    await unwrap(owner.api.PUT("/api/v1/boards/{id}/activity/seen", { ...byId(board.id), body: { rev } }));
-  }
-  await lookElsewhere();
+  await board.markSeen();
   await comment(editor, board.cardId("Alpha"), "News");
   const screen = await open(owner, board.path);
 
   const release = await screen.hold(/only=seen/);
   await Promise.all([screen.page.waitForResponse(/only=unseen/), screen.button("Activity").click()]);
-  await lookElsewhere();
+  await board.markSeen();
   release();
   await expect(screen.page.locator(".activity-events > li")).toHaveText([/News/, /created it/]);
 });

@@ -77,7 +77,7 @@ test("what was typed in a card that gets deleted is offered to copy", async ({ o
   await screen.button("Add a description").click();
   await editor(screen).fill("Mine");
 
-  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Alpha"))));
+  await board.archive("Alpha");
   await unwrap(owner.api.DELETE("/api/v1/cards/{id}", byId(board.cardId("Alpha"))));
   await expect(screen.field("Unsaved text")).toHaveValue(/^Mine\s+A remark\s*$/);
   await expect(screen.field("Unsaved text")).toBeFocused();

@@ -65,8 +65,7 @@ test("a card has one name, which others can follow after a new key and a move", 
   const body = { column_id: support.columnId("To do") };
   await unwrap(owner.api.POST("/api/v1/cards/{id}/move", { ...byId(board.cardId("Fix login")), body }));
   await expect(chips.first()).toHaveText(`${support.key}-1 Fix login`);
-  const params = { path: { id: board.id, user_id: colleague.user.id } };
-  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", { params }));
+  await board.removeMember(colleague);
   await theirs.page.goto(address);
   await expect(theirs.dialog(`Support › ${support.key}-1`)).toContainText("Fix login");
   await theirs.page.goto(theirs.page.url().replace(`${support.key}-1`, secret));

@@ -79,8 +79,7 @@ test("a removed member's board leaves every list, and nothing more of it arrives
   await board.addCard("To do", "Shared");
   await expect.poll(() => frames.join()).toContain("Shared");
 
-  const params = { path: { id: board.id, user_id: editor.user.id } };
-  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", { params }));
+  await board.removeMember(editor);
   await expect(screen.page.getByRole("heading", { name: "This board is not available" })).toBeVisible();
   await board.addCard("To do", "Private");
   // A later frame on the same socket shows that the earlier one would have come by now.

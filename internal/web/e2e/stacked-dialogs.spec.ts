@@ -1,6 +1,4 @@
-import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
-import { byId } from "./harness/account";
 import { attachImage, drawImage } from "./harness/files";
 import type { Screen } from "./harness/screen";
 
@@ -45,7 +43,7 @@ test("an image over its card can be used after going forward to it", async ({ ow
 
 test("Escape closes a card and then its panel, after a jump in history or a restore", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
-  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Alpha"))));
+  await board.archive("Alpha");
   const screen = await open(owner, board.path);
   const { page } = screen;
   async function openCardFrom(panel: string) {
@@ -92,7 +90,7 @@ test("an image does not stay in the address of another card", async ({ owner, op
 
 test("a question, the shortcuts and the palette end with their session", async ({ owner, open, site }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
-  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Alpha"))));
+  await board.archive("Alpha");
   const screen = await open(owner, `${board.path}?card=${board.key}-1`);
   const { page } = screen;
   await screen.button(/^Delete/).click();

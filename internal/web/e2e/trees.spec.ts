@@ -111,7 +111,7 @@ test("a parent that is archived is marked so in its child's dialog", async ({ ow
   const path = screen.page.getByRole("navigation", { name: "Ancestors" });
   await expect(path).toHaveText("Epic");
 
-  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Epic"))));
+  await board.archive("Epic");
   await expect(path).toContainText("(archived)");
   await expect(screen.button("Parent: Epic (archived)")).toHaveText("Epic (archived)");
 
@@ -218,7 +218,6 @@ test("cards on another board follow a colleague's changes, with no polling", asy
   await expect(dialog.getByRole("link", { name: "Stride" })).toBeVisible();
   await expect(dialog.getByRole("link", { name: "Hurdle" })).toHaveCount(2);
 
-  const member = { params: { path: { id: epics.id, user_id: reader.user.id } } };
-  await unwrap(owner.api.DELETE("/api/v1/boards/{id}/members/{user_id}", member));
+  await epics.removeMember(reader);
   await expect(dialog.getByText(/Saga|Stride|Hurdle/)).toHaveCount(0);
 });

@@ -86,6 +86,10 @@ export class TestBoard {
     return unwrap(this.api.POST("/api/v1/cards/{id}/move", { ...byId(this.cardId(title)), body }));
   }
 
+  archive(title: string) {
+    return unwrap(this.api.POST("/api/v1/cards/{id}/archive", byId(this.cardId(title))));
+  }
+
   assign(title: string, { user }: Account) {
     const params = { path: { id: this.cardId(title), user_id: user.id } };
     return unwrap(this.api.PUT("/api/v1/cards/{id}/assignees/{user_id}", { params }));
@@ -94,6 +98,17 @@ export class TestBoard {
   addMember({ user }: Account, role: Role) {
     const params = { path: { id: this.id, user_id: user.id } };
     return unwrap(this.api.PUT("/api/v1/boards/{id}/members/{user_id}", { params, body: { role } }));
+  }
+
+  removeMember({ user }: Account) {
+    const params = { path: { id: this.id, user_id: user.id } };
+    return unwrap(this.api.DELETE("/api/v1/boards/{id}/members/{user_id}", { params }));
+  }
+
+  /** Marks all activity so far as seen by the owner. */
+  async markSeen() {
+    const { rev } = await unwrap(this.api.GET("/api/v1/boards/{id}/activity", byId(this.id)));
+    await unwrap(this.api.PUT("/api/v1/boards/{id}/activity/seen", { ...byId(this.id), body: { rev } }));
   }
 
   /** The first 200 titles that the server holds in a column. */
